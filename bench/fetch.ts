@@ -1,36 +1,16 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ImagesResult } from "../local/index.js";
 import { cameraFrames, serveImages, withComment } from "./image-host.js";
 import { type Figure, measure, median, medianOf, ROOT, trainyard } from "./measure.js";
+import { condaPython } from "./python.js";
 
 const CLASSES = 10;
 /** BENCH_IMAGES sets another size. The smaller it is, the more of the time is start-up and the report. */
 const IMAGES = Number(process.env.BENCH_IMAGES ?? 8000);
 const SCENES = 200;
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 1);
-
-/** A Python with Pillow and requests: the one that BENCH_PYTHON names, or one from conda-forge. */
-function python(): string {
-  if (process.env.BENCH_PYTHON) return process.env.BENCH_PYTHON;
-  const prefix = join(tmpdir(), "trainyard-bench-python");
-  if (!existsSync(join(prefix, "bin", "python"))) {
-    execFileSync("micromamba", [
-      "create",
-      "-qy",
-      "-p",
-      prefix,
-      "-c",
-      "conda-forge",
-      "python=3.12",
-      "pillow",
-      "requests",
-    ]);
-  }
-  return join(prefix, "bin", "python");
-}
 
 /** Each side starts from nothing, and does not wait for the disk to take what the other wrote. */
 function clear(folder: string): void {
@@ -40,7 +20,7 @@ function clear(folder: string): void {
 
 /** Whole commands, start-up included, taking turns against one loopback server. */
 export async function fetchBench(folder: string): Promise<Figure[]> {
-  const interpreter = python();
+  const interpreter = condaPython("pillow", ["python=3.12", "pillow", "requests"]);
   const frames = await cameraFrames(SCENES);
   const host = await serveImages((path) =>
     withComment(frames[Number(/(\d+)\.jpg/.exec(path)?.[1]) % SCENES] ?? Buffer.alloc(0), path),

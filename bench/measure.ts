@@ -40,9 +40,14 @@ function parentOf(pid: string): number | undefined {
   }
 }
 
-export async function measure(command: string, args: string[], cwd: string): Promise<Measurement> {
+export async function measure(
+  command: string,
+  args: string[],
+  cwd: string,
+  env: Record<string, string> = {},
+): Promise<Measurement> {
   const start = performance.now();
-  const child = spawn(command, args, { cwd, env: { ...process.env, TRAINYARD_HOME: "" } });
+  const child = spawn(command, args, { cwd, env: { ...process.env, TRAINYARD_HOME: "", ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text: string) => {
