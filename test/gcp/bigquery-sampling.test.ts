@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { SPLITS } from "../../functions/images/splits/names.js";
+import { SPLITS } from "../../shared/splits/index.js";
 import { entries, SEED, sample, soundImages } from "./bigquery-catalog.js";
 import { bigQuery, duckDb } from "./bigquery-support.js";
 

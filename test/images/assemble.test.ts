@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { assemble } from "../../functions/images/dataset/assemble.js";
 import type { Arrival } from "../../functions/images/fetching/arrival.js";
-import { inspectPicture } from "../../functions/images/pictures/index.js";
 import type { Candidate } from "../../functions/images/sampling/queries.js";
 import { reach } from "../../functions/images/sampling/reach.js";
 import { sha256 } from "../../shared/digest/index.js";
+import { inspectPicture } from "../../shared/pictures/index.js";
 import { photo } from "./runs/support.js";
 import { candidates, requestWith } from "./support.js";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { join } from "../../../shared/locations/index.js";
 import type { Run } from "../../../shared/runs/run.js";
+import { split } from "../../../shared/splits/index.js";
 import { StoredFormat } from "../../../shared/stored/index.js";
 import { picture } from "../fetching/arrival.js";
 import { toAscii } from "../labels/dataset-names.js";
-import { split } from "../splits/names.js";
 
 /** The files that a run writes into its destination, besides the images and the models. */
 export const FILES = {

@@ -1,6 +1,6 @@
 /** Draws beetles on a leafy ground. Every picture follows from its kind and number. */
 import { sha256 } from "../../../shared/digest/index.js";
-import { loadSharp } from "../pictures/index.js";
+import { loadSharp } from "../../../shared/pictures/index.js";
 
 export const KINDS = ["Ladybird", "Potato beetle", "Rose chafer", "Tiger beetle"] as const;
 export type Kind = (typeof KINDS)[number];

@@ -1,11 +1,11 @@
 /** The report's sections that show pictures. Their number is capped, which keeps the page near 10 MB at most. */
 import pLimit from "p-limit";
 import { groupBy } from "../../../shared/collections/index.js";
+import { THUMBNAIL_TYPE, thumbnail } from "../../../shared/pictures/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { type Html, html, type Section, searchBox } from "../../../shared/report/index.js";
 import { counted, formatPercent } from "../../../shared/text/index.js";
 import { type DatasetImage, labelAt } from "../dataset/dataset.js";
-import { THUMBNAIL_TYPE, thumbnail } from "../pictures/index.js";
 import { MANY_CLASSES, type ReportContents } from "./contents.js";
 
 const SHEET_PICTURES = 2400;

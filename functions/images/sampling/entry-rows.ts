@@ -2,11 +2,11 @@ import { inBatches } from "../../../shared/collections/index.js";
 import { InputError } from "../../../shared/errors/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import type { Row } from "../../../shared/ports/warehouse.js";
+import { parseSplit, SPLITS } from "../../../shared/splits/index.js";
 import type { CatalogEntry } from "../catalog/index.js";
 import { labelKey } from "../labels/spelling.js";
 import type { ImagesRequest } from "../request.js";
 import type { Addresses } from "../sources/addresses.js";
-import { parseSplit, SPLITS } from "../splits/names.js";
 
 /** Every kind of catalog entry in one table. `link` joins the kinds, and `given` is an index into SPLITS. */
 export const ENTRY_COLUMNS = {

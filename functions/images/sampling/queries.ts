@@ -5,7 +5,7 @@
 import { z } from "zod";
 import { type Dialect, integers, type Sql, sql, table } from "../../../shared/ports/warehouse.js";
 import type { Run } from "../../../shared/runs/run.js";
-import { SPLITS, split } from "../splits/names.js";
+import { SPLITS, split } from "../../../shared/splits/index.js";
 
 type Tables = Pick<Run, "table">;
 type TableName = "entries" | "mentions" | "spellings" | "judged" | "candidates";

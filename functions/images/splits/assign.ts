@@ -1,9 +1,9 @@
 /** Deals whole groups into splits, as near to 80/10/10 in every class as the groups allow. */
 import { groupBy } from "../../../shared/collections/index.js";
 import { sha256 } from "../../../shared/digest/index.js";
+import { SPLITS, type Split } from "../../../shared/splits/index.js";
 import { compareText } from "../../../shared/text/index.js";
 import type { Candidate } from "../sampling/queries.js";
-import { SPLITS, type Split } from "./names.js";
 
 const HELD_OUT_SHARE = 0.1;
 /** What it costs a class to have nothing in a split, beside the squared error of its shares, which is below 1. */

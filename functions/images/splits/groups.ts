@@ -1,4 +1,4 @@
-import { findLookAlikes } from "../pictures/index.js";
+import { findLookAlikes } from "../../../shared/pictures/index.js";
 import type { Candidate } from "../sampling/queries.js";
 
 /** What keeps images together. Each kind includes the ones after it. */

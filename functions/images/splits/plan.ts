@@ -1,9 +1,9 @@
 import { groupBy } from "../../../shared/collections/index.js";
+import { SPLITS, type Split } from "../../../shared/splits/index.js";
 import { counted } from "../../../shared/text/index.js";
 import type { ImagesRequest } from "../request.js";
 import { assignGroups } from "./assign.js";
 import { components, type Grouping, groupsOf, type Link, lookAlikeLinks, type Member } from "./groups.js";
-import { SPLITS, type Split } from "./names.js";
 
 export interface Placed<M> {
   member: M;

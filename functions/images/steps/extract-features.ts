@@ -2,12 +2,12 @@ import pMap from "p-map";
 import { z } from "zod";
 import { digest } from "../../../shared/digest/index.js";
 import { baseName, join } from "../../../shared/locations/index.js";
+import { readPixels } from "../../../shared/pictures/index.js";
 import { defineTask } from "../../../shared/runs/tasks.js";
 import { unlessMissing } from "../../../shared/stored/index.js";
 import { IMAGES_AT_ONCE } from "../backends/embedded/classify.js";
 import { SharedModel } from "../backends/embedded/shared-model.js";
 import { type Backbone, openBackbone } from "../model/index.js";
-import { readPixels } from "../pictures/index.js";
 
 const backbones = new SharedModel<Backbone>();
 

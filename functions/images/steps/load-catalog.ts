@@ -4,6 +4,7 @@ import type { Context } from "../../../shared/define/functions.js";
 import { InputError } from "../../../shared/errors/index.js";
 import type { Run } from "../../../shared/runs/run.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
+import { SPLITS } from "../../../shared/splits/index.js";
 import { counted, formatNumber } from "../../../shared/text/index.js";
 import { trainerFor } from "../backends/index.js";
 import { labelWarnings, type MergedLabel, mergeLabels } from "../labels/merge.js";
@@ -13,7 +14,6 @@ import { ENTRY_COLUMNS, entryRows } from "../sampling/entry-rows.js";
 import * as queries from "../sampling/queries.js";
 import { Addresses, isTakenAsFixed } from "../sources/addresses.js";
 import { openSource } from "../sources/open.js";
-import { SPLITS } from "../splits/names.js";
 
 const MAX_SPELLINGS = 50_000;
 /** Grouping and splitting hold the sample in memory, at about 2 kB an image. */

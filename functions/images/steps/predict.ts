@@ -3,9 +3,9 @@ import { z } from "zod";
 import { defineEndpoint } from "../../../shared/define/functions.js";
 import { InputError, TrainyardError } from "../../../shared/errors/index.js";
 import { isAbsolute, join } from "../../../shared/locations/index.js";
+import { readPixels } from "../../../shared/pictures/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { findModel, IMAGES_AT_ONCE, likeliest, withClassifier } from "../backends/embedded/classify.js";
-import { readPixels } from "../pictures/index.js";
 
 /** A file beyond this is no photograph, and reading it could exhaust the memory. */
 const MAX_BYTES = 500_000_000;

@@ -1,8 +1,8 @@
 import pMap from "p-map";
 import { z } from "zod";
+import { readPixels } from "../../../shared/pictures/index.js";
 import { defineTask } from "../../../shared/runs/tasks.js";
 import { IMAGES_AT_ONCE, likeliest, withClassifier } from "../backends/embedded/classify.js";
-import { readPixels } from "../pictures/index.js";
 
 /** Runs the finished model file over held-out images, so that what is measured is exactly what is published. */
 export const scoreImages = defineTask({

@@ -7,8 +7,8 @@ import {
   openClassifier,
   prepareBackbone,
 } from "../../../functions/images/model/index.js";
-import { readPixels } from "../../../functions/images/pictures/index.js";
 import { readModel } from "../../../shared/onnx/index.js";
+import { readPixels } from "../../../shared/pictures/index.js";
 import { useRuntime } from "../../onnx/runtimes.js";
 import { dataPath, describeWithData } from "../../support/data.js";
 import { best, NONE, near } from "./support.js";

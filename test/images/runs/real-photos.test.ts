@@ -63,7 +63,7 @@ describeWithData("real photos", () => {
       byHash
         .get(hashOf(files.find((file) => basename(file) === `${name}.jpg`) ?? ""))?.[0]
         ?.ml_use?.replace("spare", "test");
-    const pairs = readCsv(import.meta.dirname, "../pictures/fixtures/monkey-pairs.csv")
+    const pairs = readCsv(import.meta.dirname, "../../pictures/fixtures/monkey-pairs.csv")
       .map((pair) => ({ ...pair, sides: [sideOf(pair.first), sideOf(pair.second)] }))
       .filter(({ sides }) => sides.every(Boolean));
     expect(pairs.length).toBeGreaterThan(20);

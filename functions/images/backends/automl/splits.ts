@@ -1,7 +1,7 @@
 import { groupBy } from "../../../../shared/collections/index.js";
+import { SPLITS } from "../../../../shared/splits/index.js";
 import { someOf } from "../../../../shared/text/index.js";
 import type { Dataset, DatasetImage } from "../../dataset/dataset.js";
-import { SPLITS } from "../../splits/names.js";
 import { MIN_IMAGES_A_CLASS } from "./options.js";
 
 /** Names the classes that AutoML could not train on, or is undefined if there are none. */

@@ -3,6 +3,7 @@ import pMap from "p-map";
 import { z } from "zod";
 import { digest, sha256 } from "../../../../shared/digest/index.js";
 import { baseName, join } from "../../../../shared/locations/index.js";
+import { readPixels } from "../../../../shared/pictures/index.js";
 import type { Run } from "../../../../shared/runs/run.js";
 import { StoredFormat } from "../../../../shared/stored/index.js";
 import { compareText } from "../../../../shared/text/index.js";
@@ -17,7 +18,6 @@ import {
   prepareBackbone,
   TRAINER_VERSION,
 } from "../../model/index.js";
-import { readPixels } from "../../pictures/index.js";
 import type { ImagesRequest } from "../../request.js";
 import { extractFeatures } from "../../steps/extract-features.js";
 import type { Trainer, Training } from "../trainer.js";

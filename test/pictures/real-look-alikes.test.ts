@@ -3,8 +3,8 @@ import { basename, dirname, join } from "node:path";
 import pMap from "p-map";
 import sharp, { type Sharp } from "sharp";
 import { beforeAll, expect, it } from "vitest";
-import { findLookAlikes } from "../../../functions/images/pictures/index.js";
-import { dataPath, describeWithData } from "../../support/data.js";
+import { findLookAlikes } from "../../shared/pictures/index.js";
+import { dataPath, describeWithData } from "../support/data.js";
 import { accepted, groupsOf } from "./samples.js";
 
 /** Model-labelled: the pairs of distinct files whose ShuffleNet features have a cosine above 0.93. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-/** When one image or group is given two splits, the earlier one here wins, so that nothing held out was trained on. */
+/** When one row or group is given two splits, the earlier one here wins, so that nothing held out was trained on. */
 export const SPLITS = ["training", "test", "validation"] as const;
 export const split = z.enum(SPLITS);
 export type Split = z.infer<typeof split>;

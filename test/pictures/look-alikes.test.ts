@@ -1,7 +1,7 @@
 import sharp, { type Sharp } from "sharp";
 import { describe, expect, it } from "vitest";
-import { findLookAlikes } from "../../../functions/images/pictures/index.js";
-import { GRID, SIGNATURE_BYTES } from "../../../functions/images/pictures/look-alikes/signature.js";
+import { findLookAlikes } from "../../shared/pictures/index.js";
+import { GRID, SIGNATURE_BYTES } from "../../shared/pictures/look-alikes/signature.js";
 import { accepted, flat, groupsOf, noise, scene } from "./samples.js";
 
 const sign = async (image: Sharp) => (await accepted(await image.jpeg().toBuffer())).facts.signature;

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import sharp from "sharp";
 import { expect, it } from "vitest";
-import { inspectPicture } from "../../../functions/images/pictures/index.js";
-import { dataPath, describeWithData } from "../../support/data.js";
+import { inspectPicture } from "../../shared/pictures/index.js";
+import { dataPath, describeWithData } from "../support/data.js";
 import { accepted, meanDifference, outcomeOf, seenDifference } from "./samples.js";
 
 /** Each file's conversion, its size, and the mean colour of its top left quarter on white, as Pillow 12 reads it. */

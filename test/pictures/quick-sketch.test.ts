@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import sharp from "sharp";
 import { expect, it } from "vitest";
-import { openPicture } from "../../../functions/images/pictures/open.js";
-import { dataPath, describeWithData } from "../../support/data.js";
+import { openPicture } from "../../shared/pictures/open.js";
+import { dataPath, describeWithData } from "../support/data.js";
 import { meanDifference, noise, outcomeOf, scene } from "./samples.js";
 
 const SIDE = 72;

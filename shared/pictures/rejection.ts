@@ -1,4 +1,4 @@
-import { InputError } from "../../../shared/errors/index.js";
+import { InputError } from "../errors/index.js";
 
 export type RejectionReason =
   | "empty-file"

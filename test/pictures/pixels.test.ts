@@ -1,7 +1,7 @@
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
-import { readPixels, THUMBNAIL_TYPE, thumbnail } from "../../../functions/images/pictures/index.js";
-import { InputError } from "../../../shared/errors/index.js";
+import { InputError } from "../../shared/errors/index.js";
+import { readPixels, THUMBNAIL_TYPE, thumbnail } from "../../shared/pictures/index.js";
 import { flat, meanDifference, repeat, scene, seenDifference } from "./samples.js";
 
 describe("readPixels", () => {

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { crc32 } from "node:zlib";
 import sharp, { type Sharp } from "sharp";
 import { describe, expect, it } from "vitest";
-import { inspectPicture } from "../../../functions/images/pictures/index.js";
+import { inspectPicture } from "../../shared/pictures/index.js";
 import { accepted, bmp, colourError, flat, meanDifference, noise, outcomeOf, repeat, scene, tiff } from "./samples.js";
 
 describe("a sound JPEG", () => {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import sharp from "sharp";
-import { inspectPicture, readPixels } from "../../../functions/images/pictures/index.js";
+import { inspectPicture, readPixels } from "../../shared/pictures/index.js";
 
 export function noise(seed: string | number, length: number) {
   return createHash("shake256", { outputLength: length }).update(String(seed)).digest();
