@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { pipelines } from "../functions/index.js";
-import { type OptionInfo, optionsOf } from "../shared/define/options.js";
+import { argumentName, type OptionInfo, optionsOf } from "../shared/define/options.js";
 import type { Pipeline } from "../shared/define/pipeline.js";
 
 /** The generated files' texts, by their paths from the repository's root. */
@@ -11,18 +11,21 @@ export function referenceFiles(): Map<string, string> {
   return new Map(
     pipelines.flatMap((pipeline) => [
       [`docs/${pipeline.name}-options.md`, page(pipeline)],
-      [
-        `docs/schemas/${pipeline.name}.json`,
-        `${JSON.stringify(z.toJSONSchema(pipeline.request, { io: "input" }), null, 2)}\n`,
-      ],
+      [`docs/schemas/${pipeline.name}.json`, schema(pipeline)],
     ]),
   );
+}
+
+function schema({ request }: Pipeline): string {
+  const whole = z.toJSONSchema(request, { io: "input" });
+  for (const { name, hidden } of optionsOf(request)) if (hidden) delete whole.properties?.[name];
+  return `${JSON.stringify(whole, null, 2)}\n`;
 }
 
 function page({ name, argument, request }: Pipeline): string {
   const code = (values: readonly unknown[]): string => values.map((value) => `\`${value}\``).join(", ");
   const row = (option: OptionInfo): string => {
-    const given = option.name === argument ? option.name.toUpperCase() : option.flag;
+    const given = option.name === argument && !option.alsoFlag ? argumentName(option) : option.flag;
     const defaults = option.default === undefined || option.default === false ? [] : [option.default].flat();
     const meaning = `${option.description.replaceAll("*", "\\*")}${option.enum ? ` One of ${code(option.enum)}.` : ""}`;
     return `| \`${given}\` | \`${option.name}\` | ${code(defaults)} | ${meaning} |`;
@@ -36,7 +39,10 @@ A flag and its key in a request file or the library mean the same. Hyphens and u
 
 | Flag | Key | Default | Meaning |
 | --- | --- | --- | --- |
-${optionsOf(request).map(row).join("\n")}
+${optionsOf(request)
+  .filter(({ hidden }) => !hidden)
+  .map(row)
+  .join("\n")}
 `;
 }
 

@@ -46,6 +46,7 @@ export function flagFor(info: OptionInfo): Option {
   const description = `${info.description} (${notes.filter(Boolean).join("; ")})`.replace(" ()", "");
   const value = info.type === "boolean" ? "" : ` <${info.enum ? "CHOICE" : placeholderOf(info)}>`;
   const option = new Option(info.flag + value, description);
+  option.hideHelp(info.hidden);
   if (info.group) option.helpGroup(`${info.group}:`);
   // A list's flag may be repeated.
   return info.type === "array" ? option.argParser((text, earlier = "") => `${earlier},${text}`) : option;

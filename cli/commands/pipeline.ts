@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Pipeline } from "../../local/index.js";
-import { optionsOf } from "../../shared/define/options.js";
+import { argumentName, flagOf, optionsOf } from "../../shared/define/options.js";
 import { type CommonFlags, flagFor, withExamples, withRunFlags } from "../flags.js";
 import { followRun } from "../follow-run.js";
 
@@ -8,16 +8,33 @@ import { followRun } from "../follow-run.js";
 export function addPipelineCommand(program: Command, pipeline: Pipeline, signal: AbortSignal): void {
   const command = program.command(pipeline.name).description(pipeline.description);
   for (const info of optionsOf(pipeline.request)) {
-    if (info.name === pipeline.argument) command.argument(`[${info.name.toUpperCase()}]`, info.description);
-    else command.addOption(flagFor(info));
+    if (info.name === pipeline.argument) command.argument(`[${argumentName(info)}]`, info.description);
+    if (info.name !== pipeline.argument || info.alsoFlag) command.addOption(flagFor(info));
   }
+  passOnForeignFlags(command, pipeline);
   withExamples(withRunFlags(command), pipeline.examples).action(
     async (argument: string | undefined, flags: CommonFlags) => {
       const { json, workers, verbose, ...options } = flags;
+      if (argument !== undefined && pipeline.argument in options) {
+        command.error(`error: "${argument}" and ${flagOf(pipeline.argument)} say the same thing: give one of them`);
+      }
       await followRun(
         { pipeline: pipeline.name, [pipeline.argument]: argument, ...options },
         { json, workers, verbose, signal },
       );
     },
   );
+}
+
+/** An unknown flag that the pipeline can explain goes into the request, whose own check then refuses it. */
+function passOnForeignFlags(command: Command, pipeline: Pipeline): void {
+  const parseOptions = command.parseOptions.bind(command);
+  command.parseOptions = (args) => {
+    const parsed = parseOptions(args);
+    const flags = parsed.unknown.flatMap((arg) => /^--[^=]+/.exec(arg) ?? []);
+    const foreign = flags.find((flag) => pipeline.refuseFlag?.(flag));
+    if (!foreign) return parsed;
+    command.setOptionValue(foreign, true);
+    return { ...parsed, unknown: [] };
+  };
 }

@@ -54,12 +54,12 @@ export function claimRun(pipelines: readonly Pipeline[]): Step {
       const id = digest({ request, version: pipeline.version, fingerprint }, RUN_ID_LENGTH);
       const destination = pipeline.destination(prepared);
       const paths = runPaths(settings, id);
-      const leaseUri = leaseLocation(settings, { id, destination: destination?.folder });
+      const leaseUri = leaseLocation(settings, { id, destination: destination?.folder, part: destination?.part });
 
       const reuse = async (): Promise<boolean> => {
-        const finished = !force && destination && (await findFinished(objects, destination.folder, id));
+        const finished = !force && destination && (await findFinished(objects, destination, id));
         if (!finished) return false;
-        await removeSpentJournal(context, destination.folder);
+        await removeSpentJournal(context, destination);
         await outcomes.write(objects, paths.outcome, finished.outcome);
         await announceOutcome({ id, pipeline: pipeline.name, origin }, finished.outcome, true, context);
         return true;
@@ -102,6 +102,7 @@ export function claimRun(pipelines: readonly Pipeline[]): Step {
           pipeline: pipeline.name,
           request,
           destination: destination?.folder,
+          part: destination?.part,
           origin,
           status: "running",
           started: resumed?.started ?? new Date(clock.nowMs()).toISOString(),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineStep } from "../../shared/define/functions.js";
 import { commitRun } from "../../shared/runs/commit.js";
-import { runRef } from "../../shared/runs/record.js";
+import { placeOf, runRef } from "../../shared/runs/record.js";
 import { Run } from "../../shared/runs/run.js";
 
 export const commit = defineStep({
@@ -17,7 +17,8 @@ export const commit = defineStep({
 
   async run({ run: ref }, context) {
     const run = await Run.open(ref, z.unknown(), context);
-    if (run.record.destination) await commitRun(run, run.record.destination);
+    const place = placeOf(run.record);
+    if (place) await commitRun(run, place);
     return {};
   },
 });

@@ -16,8 +16,8 @@ export function confine<R extends Record<string, unknown>>(
   stack: StackSettings,
   folder = `gs://${stack.buckets.inbox}`,
 ): R {
-  return mapLocations(pipeline, request, (given, { name }) => {
-    if (name !== pipeline.outputOption) {
+  return mapLocations(pipeline, request, (given, { name, writes }) => {
+    if (name !== pipeline.outputOption && !writes) {
       if (isWebAddress(given) || given.startsWith("bq://")) return given;
       const source = resolve(folder, given.replaceAll("\\", "/"));
       mustBeIn(requestBuckets(stack, "read"), source, "read");

@@ -40,8 +40,8 @@ export async function submit(
 
 function refuseLocalInputs(raw: Record<string, unknown>, { stack }: Deployed): void {
   const pipeline = findPipeline(pipelines, raw.pipeline);
-  mapLocations(pipeline, normaliseKeys(raw), (location, { name }) => {
-    if (hasScheme(location) || name === pipeline.outputOption) return location;
+  mapLocations(pipeline, normaliseKeys(raw), (location, { name, writes }) => {
+    if (hasScheme(location) || writes || name === pipeline.outputOption) return location;
     throw new InputError("local-input", `The cloud cannot read ${location}, which is a path on this machine`, {
       fix: `Upload it with "gcloud storage cp -r ${location} gs://${stack.buckets.inbox}/data/", and give its gs:// location.`,
     });

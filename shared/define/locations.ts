@@ -7,12 +7,13 @@ export function mapLocations<R extends Record<string, unknown>>(
   request: R,
   change: (location: string, option: OptionInfo) => string,
 ): R {
-  const changed: Record<string, string> = {};
+  const changed: Record<string, unknown> = {};
   for (const option of optionsOf(pipeline.request)) {
     const value = request[option.name];
-    if (option.location && typeof value === "string" && !option.keywords.includes(value)) {
-      changed[option.name] = change(value, option);
-    }
+    if (!option.location || value === undefined) continue;
+    const changeOne = (one: unknown): unknown =>
+      typeof one === "string" && !option.keywords.includes(one) ? change(one, option) : one;
+    changed[option.name] = Array.isArray(value) ? value.map(changeOne) : changeOne(value);
   }
   return { ...request, ...changed };
 }

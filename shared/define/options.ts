@@ -9,9 +9,15 @@ export interface OptionMeta {
   placeholder?: string;
   /** The heading that help lists it under, if it is not among the main options. */
   group?: string;
-  /** Marks a path or URI, which an entry point makes absolute unless it is one of the `keywords`. */
+  /** Marks a path or URI, or a list of them, which an entry point makes absolute unless it is one of the `keywords`. */
   location?: boolean;
   keywords?: readonly string[];
+  /** Marks a location that the run writes to, besides the pipeline's output option. */
+  writes?: boolean;
+  /** Keeps the option out of help and the reference: the pipeline sets it for itself. */
+  hidden?: boolean;
+  /** Lets the command's argument be given as a flag as well. */
+  alsoFlag?: boolean;
 }
 
 export function option<T extends z.ZodType>(schema: T, meta: OptionMeta): T {
@@ -31,6 +37,9 @@ const described = z.object({
   group: z.string().optional(),
   location: z.boolean().default(false),
   keywords: z.array(z.string()).default([]),
+  writes: z.boolean().default(false),
+  hidden: z.boolean().default(false),
+  alsoFlag: z.boolean().default(false),
   enum: z.array(z.string()).optional(),
   maximum: z.number().optional(),
   default: z.unknown().optional(),
@@ -40,6 +49,11 @@ export type OptionInfo = z.infer<typeof described> & { name: string; flag: strin
 
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** An option as the command's argument, in help. */
+export function argumentName({ flag }: OptionInfo): string {
+  return flag.slice(2).toUpperCase();
 }
 
 export function optionsOf(request: z.ZodType): OptionInfo[] {

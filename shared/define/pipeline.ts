@@ -30,8 +30,13 @@ export const outcome = z.object({
 });
 export type Outcome = z.infer<typeof outcome>;
 
-export interface Destination {
+export interface OutputPlace {
   folder: string;
+  /** Set where several results share the folder. Each part has its own manifest and lease, in hidden files. */
+  part?: string;
+}
+
+export interface Destination extends OutputPlace {
   /** The files with fixed names that a run writes there. One that Trainyard did not write is never replaced unasked. */
   names: readonly string[];
 }
@@ -85,6 +90,8 @@ export interface Pipeline<R extends BaseRequest = BaseRequest, O extends Outcome
   outputOption: string;
   /** Turns other programs' options into ours, before the request is checked. */
   translate?(options: Record<string, unknown>): Record<string, unknown>;
+  /** Explains a flag, such as `--temp-location`, that belongs to the program that this pipeline replaces. */
+  refuseFlag?(flag: string): InputError | undefined;
   onDrop?(path: string): Dropped;
   /** Checks what the request names, before any long work. */
   prepare(request: R, context: Context<"http" | "warehouse">): Promise<Prepared<R>>;

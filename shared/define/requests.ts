@@ -22,6 +22,10 @@ export function parseRequest(
   const spelled = normaliseKeys(fields);
   const given = pipeline.translate?.(spelled) ?? spelled;
   const options = optionsOf(pipeline.request);
+  for (const key of Object.keys(given)) {
+    const refusal = !options.some(({ name }) => name === key) && pipeline.refuseFlag?.(flagOf(key));
+    if (refusal) throw refusal;
+  }
   for (const { name, type } of options) {
     const value = given[name];
     if (typeof value === "string") given[name] = fromText(value, type);
@@ -71,7 +75,7 @@ function unknownOption(key: string, options: OptionInfo[]): Problem {
     return { cause: `${flagOf(key)} is no part of a request`, fix: `Give ${flagOf(key)} on the command line.` };
   const nearest = closest(
     key,
-    options.map(({ name }) => name),
+    options.flatMap(({ name, hidden }) => (hidden ? [] : name)),
   );
   const fix = distance(key, nearest) <= Math.max(2, key.length / 3) ? `Did you mean ${flagOf(nearest)}?` : undefined;
   return { cause: `${flagOf(key)} is not an option`, fix };

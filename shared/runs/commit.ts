@@ -8,13 +8,15 @@ import { randomUUID } from "node:crypto";
 import pMap from "p-map";
 import { z } from "zod";
 import type { Context } from "../define/functions.js";
-import type { Outcome } from "../define/pipeline.js";
+import type { Outcome, OutputPlace } from "../define/pipeline.js";
 import { hasCode } from "../errors/index.js";
 import { join, parent, within } from "../locations/index.js";
 import { ABSENT, notFound, type ObjectInfo, type Objects } from "../ports/objects.js";
 import { StoredFormat, unlessMissing, unlessOvertaken, type Versioned } from "../stored/index.js";
 import { mustHoldLease } from "./lease.js";
 import {
+  fileFacts,
+  innerPath,
   type Journal,
   journalLocation,
   journals,
@@ -22,13 +24,19 @@ import {
   manifest,
   manifestLocation,
   manifests,
+  neighboursPaths,
 } from "./manifest.js";
 import type { Run } from "./run.js";
 
 const plannedFile = listedFile.extend({ from: z.string() });
 export type PlannedFile = z.infer<typeof plannedFile>;
 
-const commitPlan = manifest.omit({ run: true, token: true }).extend({ files: z.array(plannedFile) });
+const commitPlan = manifest.omit({ run: true, token: true }).extend({
+  files: z.array(plannedFile),
+  elsewhere: z.array(fileFacts.extend({ from: z.string(), to: z.string() })).optional(),
+  /** Paths that must go unless the result has them, even if no manifest lists them. */
+  replaces: z.array(innerPath).optional(),
+});
 export type CommitPlan = z.infer<typeof commitPlan>;
 
 const plans = new StoredFormat("commit plan", 1, commitPlan);
@@ -44,56 +52,82 @@ export async function plannedOutcome(run: Run): Promise<Outcome> {
   return (await plans.read(run.context.objects, planLocation(run.scratch))).outcome;
 }
 
-export async function commitRun(run: Run, folder: string): Promise<void> {
+export async function commitRun(run: Run, place: OutputPlace): Promise<void> {
   try {
-    while (!(await isCommitted(run, folder))) await tryCommit(run, folder);
+    while (!(await isCommitted(run, place))) await tryCommit(run, place);
   } catch (error) {
-    if (hasCode(error, "superseded")) await withdrawJournal(run, folder);
+    if (hasCode(error, "superseded")) await withdrawJournal(run, place);
     throw error;
   }
-  const journal = await journals.findVersioned(run.context.objects, journalLocation(folder));
+  const journal = await journals.findVersioned(run.context.objects, journalLocation(place));
   if (journal?.value.execution !== run.ref.execution) await mustHoldLease(run.record, run.context);
-  if (journal) await removeJournal(run.context, folder, journal);
+  if (journal) await removeJournal(run.context, place, journal);
 }
 
-async function isCommitted({ context, record }: Run, folder: string): Promise<boolean> {
-  return (await manifests.find(context.objects, manifestLocation(folder)))?.token === record.token;
+async function isCommitted({ context, record }: Run, place: OutputPlace): Promise<boolean> {
+  return (await manifests.find(context.objects, manifestLocation(place)))?.token === record.token;
 }
 
 /** Gives up as soon as it finds that an overlapping attempt has got ahead. */
-async function tryCommit(run: Run, folder: string): Promise<void> {
+async function tryCommit(run: Run, place: OutputPlace): Promise<void> {
   const { objects } = run.context;
   const { token, execution } = run.record;
-  const old = await manifests.findVersioned(objects, manifestLocation(folder));
+  const { folder } = place;
+  const old = await manifests.findVersioned(objects, manifestLocation(place));
   if (old?.value.token === token) return;
   const plan = await plans.read(objects, planLocation(run.scratch));
   await pMap(plan.files, (file) => mustBeSomewhere(objects, folder, file), PARALLEL);
 
   // The journal is read after the manifest and written before its removal, so no attempt can miss both.
-  const journal = await journals.findVersioned(objects, journalLocation(folder));
+  const journal = await journals.findVersioned(objects, journalLocation(place));
   const fresh = new Set(plan.files.map(({ path }) => path));
-  const earlier = new Set([...(journal?.value.paths ?? []), ...(old?.value.files.map(({ path }) => path) ?? [])]);
-  const stale = await findObjects(
+  const earlier = new Set([
+    ...(journal?.value.paths ?? []),
+    ...(old?.value.files.map(({ path }) => path) ?? []),
+    ...(plan.replaces ?? []),
+  ]);
+  const stale = await findStale(
     objects,
-    [...earlier].filter((path) => !fresh.has(path)).map((path) => join(folder, path)),
+    place,
+    plan,
+    [...earlier].filter((path) => !fresh.has(path)),
   );
   if (journal && journal.value.token !== token) await revoke(run, journal.value, plan);
   const staged = await stageManifest(run, plan, journal?.value);
 
   const next = { execution, token, staged, paths: [...new Set([...earlier, ...fresh])] };
   const ifGeneration = journal?.generation ?? ABSENT;
-  if (!(await unlessOvertaken(journals.write(objects, journalLocation(folder), next, { ifGeneration })))) return;
+  if (!(await unlessOvertaken(journals.write(objects, journalLocation(place), next, { ifGeneration })))) return;
   // Whoever takes the lease after this look finds the journal.
   await mustHoldLease(run.record, run.context);
-  if (old && !(await unlessOvertaken(objects.delete(manifestLocation(folder), { ifGeneration: old.generation }))))
+  if (old && !(await unlessOvertaken(objects.delete(manifestLocation(place), { ifGeneration: old.generation }))))
     return;
 
   await pMap(plan.files, (file) => moveIn(objects, folder, file), PARALLEL);
   await deleteFound(objects, stale);
+  for (const { from, to } of plan.elsewhere ?? []) {
+    await mustHoldLease(run.record, run.context);
+    await objects.copy(from, to);
+  }
   for (const emptied of new Set(stale.map(({ uri }) => parent(uri)))) {
     for (let inner = emptied; within(folder, inner); inner = parent(inner)) await objects.removeEmptyFolder(inner);
   }
-  await unlessMissing(objects.move(staged, manifestLocation(folder)));
+  await unlessMissing(objects.move(staged, manifestLocation(place)));
+}
+
+async function findStale(
+  objects: Objects,
+  place: OutputPlace,
+  plan: CommitPlan,
+  paths: string[],
+): Promise<ObjectInfo[]> {
+  if (paths.length === 0) return [];
+  const shared = await neighboursPaths(objects, place);
+  const locations = paths.filter((path) => !shared.has(path)).map((path) => join(place.folder, path));
+  return findObjects(
+    objects,
+    locations.filter((location) => !plan.elsewhere?.some(({ to }) => to === location)),
+  );
 }
 
 /** No name is used twice, so a staged manifest that has been moved in or revoked can never come back. */
@@ -102,8 +136,7 @@ async function stageManifest(run: Run, plan: CommitPlan, journal: Journal | unde
   const { id, token } = run.record;
   if (journal?.token === token && (await objects.stat(journal.staged))) return journal.staged;
   const staged = join(run.scratch, `manifest-${randomUUID()}.json`);
-  const files = plan.files.map(({ path, size }) => ({ path, size }));
-  await manifests.write(objects, staged, { run: id, token, ...plan, files });
+  await manifests.write(objects, staged, manifest.parse({ run: id, token, ...plan }));
   return staged;
 }
 
@@ -122,29 +155,29 @@ async function revoke(run: Run, { staged }: Journal, plan: CommitPlan): Promise<
 }
 
 /** A journal that this execution wrote too late lists nothing that the manifest does not account for. */
-async function withdrawJournal(run: Run, folder: string): Promise<void> {
+async function withdrawJournal(run: Run, place: OutputPlace): Promise<void> {
   const { objects } = run.context;
-  const journal = await journals.findVersioned(objects, journalLocation(folder));
-  if (journal?.value.execution !== run.ref.execution || !(await objects.stat(manifestLocation(folder)))) return;
-  await removeJournal(run.context, folder, journal);
+  const journal = await journals.findVersioned(objects, journalLocation(place));
+  if (journal?.value.execution !== run.ref.execution || !(await objects.stat(manifestLocation(place)))) return;
+  await removeJournal(run.context, place, journal);
 }
 
 /** For a result that is reused: its commit may have stopped between the manifest and the journal's removal. */
-export async function removeSpentJournal(context: Context, folder: string): Promise<void> {
-  const journal = await journals.findVersioned(context.objects, journalLocation(folder));
-  if (journal && journal.value.token === (await manifests.find(context.objects, manifestLocation(folder)))?.token) {
-    await removeJournal(context, folder, journal);
+export async function removeSpentJournal(context: Context, place: OutputPlace): Promise<void> {
+  const journal = await journals.findVersioned(context.objects, journalLocation(place));
+  if (journal && journal.value.token === (await manifests.find(context.objects, manifestLocation(place)))?.token) {
+    await removeJournal(context, place, journal);
   }
 }
 
 async function removeJournal(
   context: Context,
-  folder: string,
+  place: OutputPlace,
   { value, generation }: Versioned<Journal>,
 ): Promise<void> {
   const { objects } = context;
   if (isScratch(context, value.staged)) await deleteFound(objects, await findObjects(objects, [value.staged]));
-  await unlessOvertaken(objects.delete(journalLocation(folder), { ifGeneration: generation }));
+  await unlessOvertaken(objects.delete(journalLocation(place), { ifGeneration: generation }));
 }
 
 /** A journal may come from another installation, and is no authority for deleting anything else. */

@@ -5,11 +5,11 @@
  */
 import { z } from "zod";
 import type { Context } from "../define/functions.js";
-import { join } from "../locations/index.js";
 import { ABSENT, type Objects } from "../ports/objects.js";
 import type { Settings } from "../settings/index.js";
 import { StoredFormat, unlessOvertaken } from "../stored/index.js";
-import { type RunRecord, runPaths, superseded } from "./record.js";
+import { hiddenRecord } from "./manifest.js";
+import { placeOf, type RunRecord, runPaths, superseded } from "./record.js";
 
 const lease = z.object({
   run: z.string(),
@@ -24,8 +24,8 @@ export type Lease = z.infer<typeof lease>;
 export const leases = new StoredFormat("lease", 1, lease);
 
 /** A run with no destination holds its own state folder instead. */
-export function leaseLocation(settings: Settings, run: { id: string; destination?: string }): string {
-  return join(run.destination ?? runPaths(settings, run.id).folder, ".trainyard-lease.json");
+export function leaseLocation(settings: Settings, run: Pick<RunRecord, "id" | "destination" | "part">): string {
+  return hiddenRecord(placeOf(run) ?? { folder: runPaths(settings, run.id).folder }, "lease");
 }
 
 /** Takes the lease unless a live execution has it, and returns it as it then stands. */

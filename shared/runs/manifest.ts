@@ -1,9 +1,10 @@
 /** What a destination says about itself. */
 import { z } from "zod";
 import { inBatches } from "../collections/index.js";
-import { type Destination, outcome } from "../define/pipeline.js";
+import { type Destination, type OutputPlace, outcome } from "../define/pipeline.js";
+import { sha256 } from "../digest/index.js";
 import { InputError } from "../errors/index.js";
-import { isAbsolute, join } from "../locations/index.js";
+import { baseName, isAbsolute, join } from "../locations/index.js";
 import type { ObjectReader } from "../ports/objects.js";
 import { StoredFormat } from "../stored/index.js";
 
@@ -14,7 +15,10 @@ export const innerPath = z
   .string()
   .refine((path) => !isAbsolute(path) && path.split(/[/\\]/).every((part) => !["", ".", ".."].includes(part)));
 
-export const listedFile = z.object({ path: innerPath, size: z.int() });
+/** How a file is recognised. A small one that others may write too needs its hash as well. */
+export const fileFacts = z.object({ size: z.int(), sha256: z.string().optional() });
+
+export const listedFile = z.object({ path: innerPath, ...fileFacts.shape });
 export type ListedFile = z.infer<typeof listedFile>;
 
 export const manifest = z.object({
@@ -27,6 +31,8 @@ export const manifest = z.object({
   requires: z.array(listedFile),
   /** Files that a later commit replaces or deletes. */
   files: z.array(listedFile),
+  /** Files that the request asked for by their own locations. They are never deleted. */
+  elsewhere: z.array(fileFacts.extend({ to: z.string() })).optional(),
 });
 export type Manifest = z.infer<typeof manifest>;
 
@@ -44,31 +50,61 @@ export type Journal = z.infer<typeof journal>;
 
 export const journals = new StoredFormat("commit journal", 1, journal);
 
-export function manifestLocation(folder: string): string {
-  return join(folder, MANIFEST_NAME);
+export function hiddenRecord({ folder, part }: OutputPlace, kind: "manifest" | "commit" | "lease"): string {
+  return join(folder, `.trainyard-${kind}${part === undefined ? "" : `.${part}`}.json`);
 }
 
-export function journalLocation(folder: string): string {
-  return join(folder, ".trainyard-commit.json");
+export function manifestLocation(place: OutputPlace): string {
+  return place.part === undefined ? join(place.folder, MANIFEST_NAME) : hiddenRecord(place, "manifest");
+}
+
+export function journalLocation(place: OutputPlace): string {
+  return hiddenRecord(place, "commit");
+}
+
+/** The paths that an earlier run wrote here, or may have. */
+export async function ownPaths(objects: ObjectReader, place: OutputPlace): Promise<Set<string>> {
+  return new Set([
+    ...((await manifests.find(objects, manifestLocation(place)))?.files.map(({ path }) => path) ?? []),
+    ...((await journals.find(objects, journalLocation(place)))?.paths ?? []),
+  ]);
+}
+
+/** The paths that the folder's other parts rely on. */
+export async function neighboursPaths(objects: ObjectReader, { folder, part }: OutputPlace): Promise<Set<string>> {
+  const paths = new Set<string>();
+  if (part === undefined) return paths;
+  for await (const { uri } of objects.list(folder, { skipFolder: (inner) => inner !== folder })) {
+    const other = /^\.trainyard-(?:manifest|commit)\.(.+)\.json$/.exec(baseName(uri))?.[1];
+    if (other === undefined || other === part) continue;
+    for (const path of await ownPaths(objects, { folder, part: other })) paths.add(path);
+  }
+  return paths;
+}
+
+async function isThere(objects: ObjectReader, file: z.infer<typeof fileFacts> & { to: string }): Promise<boolean> {
+  if ((await objects.stat(file.to))?.size !== file.size) return false;
+  return !file.sha256 || sha256(await objects.read(file.to)) === file.sha256;
 }
 
 /** The manifest, if it holds the final result of this run and all its files are there. */
-export async function findFinished(objects: ObjectReader, folder: string, id: string): Promise<Manifest | undefined> {
-  const found = await manifests.find(objects, manifestLocation(folder));
+export async function findFinished(
+  objects: ObjectReader,
+  place: OutputPlace,
+  id: string,
+): Promise<Manifest | undefined> {
+  const found = await manifests.find(objects, manifestLocation(place));
   if (found?.run !== id || found.provisional) return undefined;
-  const isThere = async ({ path, size }: ListedFile): Promise<boolean> =>
-    (await objects.stat(join(folder, path)))?.size === size;
-  for await (const batch of inBatches([...found.requires, ...found.files], 64)) {
-    if ((await Promise.all(batch.map(isThere))).includes(false)) return undefined;
+  const inside = [...found.requires, ...found.files].map((file) => ({ ...file, to: join(place.folder, file.path) }));
+  for await (const batch of inBatches([...inside, ...(found.elsewhere ?? [])], 64)) {
+    if ((await Promise.all(batch.map((file) => isThere(objects, file)))).includes(false)) return undefined;
   }
   return found;
 }
 
-export async function refuseToOverwrite(objects: ObjectReader, { folder, names }: Destination): Promise<void> {
-  const ours = new Set([
-    ...((await manifests.find(objects, manifestLocation(folder)))?.files.map(({ path }) => path) ?? []),
-    ...((await journals.find(objects, journalLocation(folder)))?.paths ?? []),
-  ]);
+export async function refuseToOverwrite(objects: ObjectReader, destination: Destination): Promise<void> {
+  const { folder, names } = destination;
+  const ours = await ownPaths(objects, destination);
   for (const name of names) {
     if (ours.has(name) || !(await objects.stat(join(folder, name)))) continue;
     throw new InputError("output-in-use", `${join(folder, name)} exists, and Trainyard has no record of writing it`, {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { outcome } from "../define/pipeline.js";
+import { type OutputPlace, outcome } from "../define/pipeline.js";
 import { errorBody, PermanentError } from "../errors/index.js";
 import { join } from "../locations/index.js";
 import type { Settings } from "../settings/index.js";
@@ -23,6 +23,7 @@ const runRecord = runRef.extend({
   /** Tells this epoch from one with the same number in another installation. */
   token: z.string(),
   destination: z.string().optional(),
+  part: z.string().optional(),
   /** The inbox file or the message that asked for the run. */
   origin: z.string().optional(),
   started: z.iso.datetime(),
@@ -33,6 +34,10 @@ export type RunRecord = z.infer<typeof runRecord>;
 
 export const runRecords = new StoredFormat("run record", 1, runRecord);
 export const outcomes = new StoredFormat("run outcome", 1, outcome);
+
+export function placeOf({ destination, part }: Pick<RunRecord, "destination" | "part">): OutputPlace | undefined {
+  return destination === undefined ? undefined : { folder: destination, part };
+}
 
 export function runsFolder({ state }: Settings): string {
   return join(state, "runs");

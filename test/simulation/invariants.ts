@@ -13,7 +13,11 @@ export async function brokenPromises(objects: ObjectReader, root: string): Promi
     }
   };
   for await (const { uri } of objects.list(root)) {
-    if (baseName(uri) === MANIFEST_NAME || /\/models\/v\d+\/manifest\.json$/.test(uri))
+    if (
+      baseName(uri) === MANIFEST_NAME ||
+      baseName(uri).startsWith(".trainyard-manifest.") ||
+      /\/models\/v\d+\/manifest\.json$/.test(uri)
+    )
       await mustList(uri, (await json(uri)).files);
     if (!uri.endsWith("/models/current.json")) continue;
     const manifest = join(parent(uri), String((await json(uri)).version), "manifest.json");

@@ -31,4 +31,17 @@ describeUnderFaults(
   },
 );
 
+describeUnderFaults(
+  "a part that shares its folder, with a copy elsewhere",
+  () => ({ ...toyScenario, requests: [A, B].map((one) => ({ ...one, part: "p", copy: "/output/copy.txt" })) }),
+  {
+    seeds: 15,
+    passes: [],
+    async check({ world }) {
+      expect(Object.keys(await textsIn(world, `${OUT}/p`))).toEqual(["cat.txt", "dog.txt", "fox.txt"]);
+      expect((await textsIn(world, "/output"))["copy.txt"]).toBe("cat!\ndog!\nfox!");
+    },
+  },
+);
+
 itMetEveryFault({ web: false });

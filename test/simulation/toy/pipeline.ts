@@ -3,7 +3,7 @@ import { z } from "zod";
 import { collect } from "../../../shared/collections/index.js";
 import { option } from "../../../shared/define/options.js";
 import { commonOptions, outcome, type Pipeline } from "../../../shared/define/pipeline.js";
-import { digest } from "../../../shared/digest/index.js";
+import { digest, sha256 } from "../../../shared/digest/index.js";
 import { InputError, PermanentError, TransientError } from "../../../shared/errors/index.js";
 import { join } from "../../../shared/locations/index.js";
 import { passed, publishVersion } from "../../../shared/registry/index.js";
@@ -17,6 +17,9 @@ const request = z.strictObject({
   out: option(z.string(), { description: "The folder for the results." }),
   suffix: option(z.string().default(""), { description: "Added to each word." }),
   minWords: option(z.int().default(1), { description: "The gate." }),
+  part: option(z.string().optional(), { description: "Shares the folder, and names the folder for its words." }),
+  copy: option(z.string().optional(), { description: "A second place for the list.", location: true, writes: true }),
+  replaces: option(z.array(z.string()).optional(), { description: "Paths to clear." }),
   ...commonOptions,
 });
 const common = { title: "Playing", memoryMiB: 256, timeoutSeconds: 60, uses: [], request } as const;
@@ -70,7 +73,7 @@ const publish = defineRunStep({
   writes: ["scratch", "output"],
   result: z.null(),
   async run(run, { objects, clock }) {
-    const { out, suffix, minWords } = run.request;
+    const { out, suffix, minWords, part, copy, replaces } = run.request;
     const spelled = await collect(spell.outputs(run, "words"));
     const list = spelled.map(({ word }) => word + suffix).join("\n");
     const [model, staged] = [join(run.scratch, "model.txt"), join(run.scratch, "list.txt")];
@@ -93,9 +96,11 @@ const publish = defineRunStep({
       provisional: spelled.some(({ word }) => word === "later"),
       requires: [{ path: `models/${version}/model.txt`, size: list.length }],
       files: [
-        ...spelled.map(({ word, ...file }) => ({ ...file, path: `words/${word}.txt` })),
+        ...spelled.map(({ word, ...file }) => ({ ...file, path: `${part ?? "words"}/${word}.txt` })),
         { path: "list.txt", from: staged, size: list.length },
       ],
+      elsewhere: copy ? [{ from: model, to: copy, size: list.length, sha256: sha256(list) }] : [],
+      replaces,
     });
     return null;
   },
@@ -116,7 +121,7 @@ export const toy: Pipeline<z.infer<typeof request>> = {
     request: given,
     fingerprint: (await objects.read(given.source)).toString(),
   }),
-  destination: ({ out }) => ({ folder: out, names: ["list.txt"] }),
+  destination: ({ out, part }) => ({ folder: out, part, names: part ? [] : ["list.txt"] }),
   summarise: () => [],
   demo: () => Promise.reject(new Error("The toy has no demo")),
 };

@@ -57,6 +57,6 @@ export class Listing {
   }
 
   private async isOutput(folder: string): Promise<boolean> {
-    return (await this.objects.stat(manifestLocation(folder))) !== undefined;
+    return (await this.objects.stat(manifestLocation({ folder }))) !== undefined;
   }
 }
