@@ -1,0 +1,34 @@
+/** A frame is a record as a file holds it: a length, the length's checksum, the record, and the record's checksum. */
+import { loadNativeChecksum, maskedChecksum } from "./checksum.js";
+
+export const HEADER_BYTES = 12;
+export const FOOTER_BYTES = 4;
+export const FRAMING_BYTES = HEADER_BYTES + FOOTER_BYTES;
+
+/** An uncompressed TFRecord file is these, one after another. */
+export function frameRecord(record: Uint8Array): Buffer {
+  const frame = Buffer.allocUnsafe(record.length + FRAMING_BYTES);
+  frame.writeBigUInt64LE(BigInt(record.length), 0);
+  frame.writeUInt32LE(maskedChecksum(frame, 0, 8), 8);
+  frame.set(record, HEADER_BYTES);
+  frame.writeUInt32LE(maskedChecksum(record), HEADER_BYTES + record.length);
+  return frame;
+}
+
+/** The bytes of an uncompressed TFRecord file. Faster than `frameRecord` alone, as it loads the native checksum. */
+export async function* frameRecords(records: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<Buffer> {
+  await loadNativeChecksum();
+  for await (const record of records) yield frameRecord(record);
+}
+
+export function recordOf(frame: Buffer): Buffer {
+  return frame.subarray(HEADER_BYTES, frame.length - FOOTER_BYTES);
+}
+
+/** The size of the frame that starts at `at`, or undefined if no sound header is there. Records end at 2 GiB. */
+export function frameSize(bytes: Buffer, at: number): number | undefined {
+  if (at + HEADER_BYTES > bytes.length || bytes.readUInt32LE(at + 4) !== 0) return undefined;
+  const length = bytes.readInt32LE(at);
+  if (length < 0 || maskedChecksum(bytes, at, at + 8) !== bytes.readUInt32LE(at + 8)) return undefined;
+  return length + FRAMING_BYTES;
+}

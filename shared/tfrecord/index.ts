@@ -1,0 +1,16 @@
+/** TFRecord files, and the tf.train.Examples and tensors that they hold. */
+export { loadNativeChecksum } from "./checksum.js";
+export { type Compression, compressionOf } from "./compression.js";
+export { type Damage, FrameCutter, type Position } from "./cutter.js";
+export {
+  decodeExample,
+  decodeSequenceExample,
+  type Feature,
+  type Features,
+  findFeature,
+  type SequenceExample,
+} from "./decode-example.js";
+export { encodeExample, type FeatureInput } from "./encode-example.js";
+export { FRAMING_BYTES, frameRecord, frameRecords, frameSize, HEADER_BYTES, recordOf } from "./frame.js";
+export { damagedRecord, describeDamage, type ReadOptions, readFrames, readRecords } from "./read.js";
+export { decodeTensor, encodeTensor, type Tensor } from "./tensor.js";
