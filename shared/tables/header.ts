@@ -46,12 +46,13 @@ export function findLayout<Key extends string>(grid: Grid, options: TableOptions
     matches * 2 +
     Number(header.length >= usual);
   const best = layouts.sort((a, b) => rank(b) - rank(a))[0] ?? judge([], 0);
-  if (best.complete) return withRowNames(best, rows);
+  const headed = best.complete ? withRowNames(best, rows) : best;
+  if (best.complete && !options.headerlessFirst) return headed;
 
   const guessed = rows.length > 0 && options.headerless?.(rows.map((row) => row.cells.map((cell) => cell.trim())));
-  if (!guessed) return best;
+  if (!guessed) return headed;
   const named = judge(guessed, 0, [`There is no header row, so the columns were taken to be ${guessed.join(", ")}.`]);
-  return named.complete ? named : best;
+  return named.complete ? named : headed;
 }
 
 /** Best first. Of two that are equally good, the earlier stays first. */

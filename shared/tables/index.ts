@@ -1,12 +1,23 @@
-export { cellOf, tidyCell } from "./cells.js";
+export { cellOf, isRounded, tidyCell } from "./cells.js";
 export { isClutter } from "./clutter.js";
-export { type ColumnChoice, chooseColumns } from "./columns.js";
+export { type ColumnChoice, chooseColumns, nameKey } from "./columns.js";
 export { type Content, inspect, inspectText, type TextContent } from "./content.js";
 export { csvLines } from "./csv-lines.js";
+export { delimitedGrids } from "./formats/delimited.js";
 export { firstJsonParts, type JsonPart, jsonParts } from "./json/cutter.js";
 export { isRecord, parseJson } from "./json/parse.js";
 export { quote, quoteAll } from "./messages.js";
-export { type DecimalMark, parseNumber } from "./numbers.js";
+export { type DecimalMark, decimalMarkOf, parseNumber } from "./numbers.js";
 export { openTable, tableOf } from "./open.js";
 export type { Text } from "./text/index.js";
-export type { Note, Table, TableFormat, TableOptions, TableRow, WantedColumn, WantedColumns } from "./types.js";
+export type {
+  Grid,
+  Note,
+  RawRow,
+  Table,
+  TableFormat,
+  TableOptions,
+  TableRow,
+  WantedColumn,
+  WantedColumns,
+} from "./types.js";

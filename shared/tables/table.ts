@@ -10,12 +10,14 @@ interface PickedColumn<Key extends string> {
   key: Key;
   position: number;
   verbatim: boolean;
+  exact: boolean;
   identifier: boolean;
 }
 
 /** A grid's rows below its header, cut down to the wanted columns. */
 export class GridTable<Key extends string> implements Table<Key> {
   readonly format: TableFormat;
+  readonly delimiter: string | undefined;
   readonly header: string[];
   readonly columns: Partial<Record<Key, string>> = {};
   private readonly picks: PickedColumn<Key>[] = [];
@@ -30,16 +32,17 @@ export class GridTable<Key extends string> implements Table<Key> {
   ) {
     const { grid, header, headerLine } = layout;
     this.format = grid.format;
+    this.delimiter = grid.delimiter;
     this.header = header;
     this.sample = grid.sample.filter((row) => row.line > headerLine && this.isData(row.cells)).map((row) => row.cells);
     const { positions, notes } = chooseColumns(grid.name, header, wanted, this.sample);
     this.notes = [...layout.notes, ...notes];
-    for (const [key, { verbatim = false, identifier = false }] of wantedEntries(wanted)) {
+    for (const [key, { exact = false, verbatim = exact, identifier = false }] of wantedEntries(wanted)) {
       const position = positions[key];
       this.emptyCells[key] = "";
       if (position === undefined) continue;
       this.columns[key] = header[position];
-      this.picks.push({ key, position, verbatim, identifier });
+      this.picks.push({ key, position, verbatim, exact, identifier });
     }
   }
 
@@ -93,10 +96,11 @@ export class GridTable<Key extends string> implements Table<Key> {
   private pick(raw: RawRow): TableRow<Key> {
     if (raw.cells.length > this.header.length && this.format === "delimited") this.checkOverflow(raw);
     const cells = { ...this.emptyCells };
-    for (const { key, position, verbatim, identifier } of this.picks) {
+    for (const { key, position, verbatim, exact, identifier } of this.picks) {
       const text = tidyCell(raw.cells[position] ?? "", verbatim);
       if (identifier && isRounded(text)) throw this.rounded(raw, key, text);
-      cells[key] = text;
+      const isMeant = exact && text !== "" && (this.layout.grid.header || raw.padded?.includes(position));
+      cells[key] = isMeant ? (raw.cells[position] ?? "") : text;
     }
     return { line: raw.line, cells };
   }

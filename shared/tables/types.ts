@@ -8,6 +8,8 @@ export interface WantedColumn {
   flag?: string;
   /** Keeps the Unicode form as written, as file names need. Other cells are composed (NFC). */
   verbatim?: boolean;
+  /** As `verbatim`, and also keeps padding that was plainly meant: inside quotes, and in JSON and Parquet. */
+  exact?: boolean;
   /** Refuses a value that a spreadsheet has rounded, such as 1.23457E+19, since two ids may have become one. */
   identifier?: boolean;
   /** Given a candidate's first values, says that any other candidate would be a better choice. */
@@ -22,6 +24,8 @@ export interface TableOptions<Key extends string> {
   sheet?: string | undefined;
   /** Asked when no header is found: names the columns if the first rows leave no doubt about them. */
   headerless?: (rows: string[][]) => string[] | undefined;
+  /** Asks `headerless` even when a row could be the header, for a test so strict that no header passes it. */
+  headerlessFirst?: boolean;
 }
 
 export interface TableRow<Key extends string> {
@@ -37,6 +41,8 @@ export type TableFormat = "delimited" | "json-lines" | "json-array" | "parquet" 
 
 export interface Table<Key extends string> {
   format: TableFormat;
+  /** Set for delimited text. */
+  delimiter?: string | undefined;
   /** Every column's name, as written. */
   header: string[];
   /** The column chosen for each key that has one. */
@@ -52,6 +58,8 @@ export interface Table<Key extends string> {
 export interface RawRow {
   line: number;
   cells: string[];
+  /** In delimited text, the positions of any cells that have padding inside their quotes. */
+  padded?: number[];
 }
 
 /** What each format provides: untidied cells, with no idea yet of which row is the header. */

@@ -52,6 +52,7 @@ export class RowSplitter {
   private readRow(start: number, limit: number, rows: RawRow[]): number {
     const { text, delimiterCode } = this;
     const cells: string[] = [];
+    let padded: number[] | undefined;
     let lines = 1;
     let cellStart = start;
     for (let position = start; ; position++) {
@@ -63,6 +64,10 @@ export class RowSplitter {
         quoted = this.quotedCell(position, close);
         if (quoted === undefined) continue;
         if (quoted.includes("\n")) lines += quoted.split("\n").length - 1;
+        if (quoted.trim().length < quoted.length) {
+          padded ??= [];
+          padded.push(cells.length);
+        }
         position = this.cellEnd;
         code = text.charCodeAt(position);
       }
@@ -71,7 +76,7 @@ export class RowSplitter {
       cellStart = position + 1;
       if (code === NEWLINE) break;
     }
-    rows.push({ line: this.line, cells });
+    rows.push(padded ? { line: this.line, cells, padded } : { line: this.line, cells });
     this.line += lines;
     return cellStart;
   }
