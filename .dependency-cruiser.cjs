@@ -26,7 +26,8 @@ module.exports = {
     ),
     forbid(
       "functions-see-only-ports",
-      { path: "^functions/[^/]+/" },
+      // runtime/ is the code inside a user's main.mjs, and source/ gives the compilers the real folder that they need.
+      { path: "^functions/[^/]+/", pathNot: "^functions/component/(runtime|source)/" },
       {
         path: "^(shared/gcp/|node_modules/(@google-cloud|@duckdb|undici)/|(fs|fs/promises|net|https?|child_process)$)",
       },

@@ -20,7 +20,7 @@ import type { WorkerPool } from "./workers/pool.js";
 import { builtWorkflow, functionNameIn, workflowEnvironment } from "./workflows.js";
 
 const FUNCTIONS = functionsFor(pipelines);
-/** These only move small records about. Running them here lets a repeated command answer without a worker. */
+/** These only move small records about. Running them here lets a repeated command answer without waiting for a worker. */
 const IN_PROCESS = new Set(runFunctions(pipelines).map(({ name }) => name));
 const WATCH_SECONDS = 0.2;
 
@@ -72,6 +72,8 @@ export class Machine {
       nowMs: () => Date.now(),
       log: (severity, data) => this.log.write({ severity: severity as Severity, message: "Workflow log", data }),
     };
+    // A worker takes as long to start as the claim does, so the two overlap.
+    this.pool.warm(1);
     try {
       const env = workflowEnvironment(workflow, id);
       return (await execute(builtWorkflow(workflow), { argument, env, host, signal: this.signal })).result;
@@ -123,6 +125,7 @@ export class Machine {
     if (body.pending && body.behind) this.log.emit({ type: "waiting", reason: body.behind.reason });
     const claimed = body.pending ? undefined : claim.safeParse(body.output).data;
     if (!claimed) return;
+    if (claimed.claim === "claimed") this.pool.warm(2);
     this.log.belongTo(claimed.id);
     this.log.emit({ type: "run", run: claimed.id, resumed: claimed.claim === "claimed" && claimed.resumed });
   }

@@ -34,6 +34,13 @@ export class WorkerPool {
     });
   }
 
+  /** Starts workers ahead of their jobs, until there are `count`. */
+  warm(count: number): void {
+    while (!this.closed && this.workers.size < Math.min(count, this.options.size)) {
+      this.workers.set(this.spawn(), undefined);
+    }
+  }
+
   /** Ends every worker at once. Whatever they were writing appears whole or not at all. */
   async close(): Promise<void> {
     this.closed = true;

@@ -12,8 +12,12 @@ export function mapLocations<R extends Record<string, unknown>>(
     const value = request[option.name];
     if (!option.location || value === undefined) continue;
     const changeOne = (one: unknown): unknown =>
-      typeof one === "string" && !option.keywords.includes(one) ? change(one, option) : one;
+      typeof one === "string" && !isName(one, option) ? change(one, option) : one;
     changed[option.name] = Array.isArray(value) ? value.map(changeOne) : changeOne(value);
   }
   return { ...request, ...changed };
+}
+
+function isName(value: string, { keywords, orName }: OptionInfo): boolean {
+  return keywords.includes(value) || (orName && /^[\w-]+$/.test(value));
 }

@@ -12,6 +12,8 @@ export interface OptionMeta {
   /** Marks a path or URI, or a list of them, which an entry point makes absolute unless it is one of the `keywords`. */
   location?: boolean;
   keywords?: readonly string[];
+  /** A bare name, with no dot or slash, is no location. */
+  orName?: boolean;
   /** Marks a location that the run writes to, besides the pipeline's output option. */
   writes?: boolean;
   /** Keeps the option out of help and the reference: the pipeline sets it for itself. */
@@ -37,6 +39,7 @@ const described = z.object({
   group: z.string().optional(),
   location: z.boolean().default(false),
   keywords: z.array(z.string()).default([]),
+  orName: z.boolean().default(false),
   writes: z.boolean().default(false),
   hidden: z.boolean().default(false),
   alsoFlag: z.boolean().default(false),

@@ -123,6 +123,6 @@ describe.skipIf(process.platform === "win32")("a command that is fetching", () =
     rmSync(home, { recursive: true });
     const again = startCommand(folder);
     expect(await again.result()).toEqual({ ...result, reused: true });
-    expect(again.workers()).toEqual([]);
+    expect((await again.ended).stderr).not.toContain("Reading the catalog");
   });
 });
