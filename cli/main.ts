@@ -6,6 +6,7 @@ import { hasCode, InputError, toTrainyardError } from "../shared/errors/index.js
 import { addDemoCommand } from "./commands/demo.js";
 import { addDoctorCommand } from "./commands/doctor.js";
 import { addInitCommand } from "./commands/init.js";
+import { addModelsCommand } from "./commands/models.js";
 import { addPipelineCommand } from "./commands/pipeline.js";
 import { addPredictCommand } from "./commands/predict.js";
 import { addRunCommand } from "./commands/run.js";
@@ -34,6 +35,7 @@ const program = new Command("trainyard")
   .exitOverride();
 for (const pipeline of pipelines) addPipelineCommand(program, pipeline, signal);
 addPredictCommand(program, signal);
+addModelsCommand(program);
 addRunCommand(program, signal);
 addRunsCommand(program);
 addDoctorCommand(program, signal);

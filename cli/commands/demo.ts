@@ -1,8 +1,12 @@
+import { execFileSync } from "node:child_process";
 import type { Command } from "commander";
 import { pipelines, prepareDemo } from "../../local/index.js";
 import { type CommonFlags, withExamples, withRunFlags } from "../flags.js";
 import { followRun } from "../follow-run.js";
 import { nearby, print, say } from "../output.js";
+
+/** An argument as a shell needs it. */
+const quoted = (arg: string): string => (/^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`);
 
 export function addDemoCommand(program: Command, signal: AbortSignal): void {
   const command = program
@@ -17,8 +21,9 @@ export function addDemoCommand(program: Command, signal: AbortSignal): void {
       const { status } = await followRun(request, { ...flags, signal, mayAsk: false });
       if (flags.json || status !== "succeeded") return;
       const args = next.command.map(nearby);
-      print(["", `${next.title}:`, `$ trainyard ${args.join(" ")}`]);
-      await program.parseAsync(args, { from: "user" });
+      print(["", `${next.title}:`, `$ ${next.program ?? "trainyard"} ${args.map(quoted).join(" ")}`]);
+      if (next.program) execFileSync(process.execPath, args, { stdio: "inherit" });
+      else await program.parseAsync(args, { from: "user" });
     },
   );
 }

@@ -13,7 +13,7 @@ import { alignColumns } from "../../shared/text/index.js";
 import { STACK_FLAG, withExamples } from "../flags.js";
 import { describeOutcome } from "../follow-run.js";
 import { nearby, print, printJson } from "../output.js";
-import { formatDuration } from "../progress/format.js";
+import { formatDuration, formatTime } from "../progress/format.js";
 
 interface RunsFlags {
   json?: boolean;
@@ -59,12 +59,6 @@ async function cancelRun(id: string | undefined, { json, stack, cloud }: RunsFla
     ]);
 }
 
-/** In local time, as "2026-03-01 14:05". */
-function when(time: string): string {
-  const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
-}
-
 function took({ started, ended }: RunSummary): string {
   return ended ? formatDuration((Date.parse(ended) - Date.parse(started)) / 1000) : "";
 }
@@ -73,7 +67,7 @@ function listing(runs: RunSummary[]): string[] {
   if (runs.length === 0) return ["There are no runs yet."];
   const rows = runs.map((one) => {
     const output = one.destination ? nearby(one.destination) : "(dry run)";
-    return [one.run, one.pipeline, one.status, when(one.started), took(one), output];
+    return [one.run, one.pipeline, one.status, formatTime(one.started), took(one), output];
   });
   return alignColumns([["Run", "Pipeline", "Status", "Started", "Took", "Output"], ...rows], 6);
 }
@@ -83,7 +77,7 @@ function details(found: RunDetails): string[][] {
   const facts = [
     ["Run", run],
     ["Status", status === "interrupted" ? "interrupted: the same command goes on from where it stopped" : status],
-    ["Started", when(started)],
+    ["Started", formatTime(started)],
     ...(found.ended ? [["Took", took(found)]] : []),
     ["Log", nearby(log)],
   ];

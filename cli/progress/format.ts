@@ -32,3 +32,9 @@ export function formatBar(share: number, width: number): string {
   const filled = Math.round(Math.min(1, share) * width);
   return "█".repeat(filled) + "░".repeat(width - filled);
 }
+
+/** In local time, as "2026-03-01 14:05". */
+export function formatTime(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+}

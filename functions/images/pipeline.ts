@@ -26,7 +26,7 @@ import { trainModel } from "./steps/train-model.js";
 import { undeploy } from "./steps/undeploy.js";
 import { writeCsv } from "./steps/write-csv.js";
 import { writeReport } from "./steps/write-report.js";
-import { summarise } from "./summary.js";
+import { describeVersion, summarise } from "./summary.js";
 
 export const images: Pipeline<ImagesRequest, ImagesOutcome> = {
   name: "images",
@@ -73,5 +73,6 @@ export const images: Pipeline<ImagesRequest, ImagesOutcome> = {
   offer: offerDownload,
   // Only a run with --undeploy ends well without having read a row.
   summarise: (outcome) => (outcome.counts.rows > 0 ? summarise(outcome) : [["No model is deployed for this output."]]),
+  describeVersion,
   demo,
 };

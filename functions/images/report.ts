@@ -1,6 +1,7 @@
 import type { Context } from "../../shared/define/functions.js";
 import { baseName, parent } from "../../shared/locations/index.js";
 import { cards, type Html, html, renderPage } from "../../shared/report/index.js";
+import { madeBy } from "../../shared/report/parts.js";
 import { counted, formatNumber, formatPercent } from "../../shared/text/index.js";
 import type { ImagesOutcome } from "./outcome.js";
 import { changesSection, leftOutSection, settingsSection } from "./report/accounts.js";
@@ -15,7 +16,7 @@ export async function imagesReport(contents: ReportContents, { objects }: Pick<C
   const draw = pictureDrawer(objects);
   return renderPage({
     title: `${outcome.outputs.version ? "Classifier" : "Dataset"} from ${sourceName(request.source)}`,
-    subtitle: `Made by Trainyard in run ${run.id}, started ${run.started.slice(0, 16).replace("T", " ")} UTC`,
+    subtitle: madeBy(run),
     lead: lead(outcome),
     warnings: outcome.warnings,
     sections: [

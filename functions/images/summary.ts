@@ -16,15 +16,21 @@ export function summarise(outcome: ImagesOutcome): string[][] {
   return [classTable(outcome), accounts(outcome.counts), fetchPlan(outcome.counts), verdict(outcome)];
 }
 
+export function wholePercent(share: number | null | undefined): string {
+  return typeof share === "number" ? formatPercent(share, 0) : "-";
+}
+
+export function describeVersion({ accuracy }: Record<string, unknown>): string {
+  return typeof accuracy === "number" ? `accuracy ${formatPercent(accuracy)}` : "accuracy unknown";
+}
+
 function classTable({ counts, metrics }: ImagesOutcome): string[] {
   const measured = new Map(metrics.perClass?.map((one) => [one.label, one]));
-  const percent = (share: number | null | undefined): string =>
-    typeof share === "number" ? formatPercent(share, 0) : "-";
   const kept = counts.perClass.filter(({ leftOut }) => !leftOut);
   const rows = kept.slice(0, SHOWN_CLASSES).map(({ label, rows, training, validation, test, spare }) => {
     const scores = measured.get(label);
     const figures = [rows, training, validation, test, spare].map(formatNumber);
-    return [label, ...figures, ...(scores ? [percent(scores.precision), percent(scores.recall)] : [])];
+    return [label, ...figures, ...(scores ? [wholePercent(scores.precision), wholePercent(scores.recall)] : [])];
   });
   const header = [
     "Class",
@@ -76,7 +82,7 @@ function verdict({ metrics, outputs, status }: ImagesOutcome): string[] {
       ? `Accuracy ${formatPercent(accuracy)} on ${counted(images, "held-out image")} (95% interval: ${range}).`
       : "The accuracy is unknown, as no image could be held out.",
     status === "succeeded"
-      ? `Model ${outputs.version} is current.`
+      ? `Model ${outputs.version} became current.`
       : `Model ${outputs.version} was refused. It is kept for inspection, but is not current.`,
     ...gates.map(({ detail }) => `  ${detail}`),
   ];

@@ -1,12 +1,11 @@
 /** Published models and indexes: immutable version folders under `DIR/models`, and a pointer to the current one. */
 import { z } from "zod";
-import { InputError, TransientError } from "../errors/index.js";
+import { InputError } from "../errors/index.js";
 import { join, within } from "../locations/index.js";
-import { ABSENT, notFound, type ObjectReader, type Objects } from "../ports/objects.js";
-import { StoredFormat, unlessOvertaken } from "../stored/index.js";
+import { notFound, type ObjectReader, type Objects } from "../ports/objects.js";
+import { StoredFormat } from "../stored/index.js";
 import { fillFolder, MANIFEST, restoreFiles } from "./files.js";
-
-const versionName = z.string().regex(/^v\d+$/);
+import { findPointer, movePointer, POINTER_PATH, versionName } from "./pointer.js";
 
 export const gate = z.object({ name: z.string(), passed: z.boolean(), detail: z.string() });
 export type Gate = z.infer<typeof gate>;
@@ -34,9 +33,7 @@ export interface Candidate extends Pick<Version, "key" | "pipeline" | "run" | "c
 }
 
 const versions = new StoredFormat("version manifest", 1, version);
-const pointers = new StoredFormat("current-version pointer", 1, z.object({ version: versionName }));
 
-const pointerLocation = (out: string): string => join(out, "models", "current.json");
 const numberOf = (name: string): number => Number(name.slice(1));
 
 export function versionFolder(out: string, name: string): string {
@@ -45,7 +42,10 @@ export function versionFolder(out: string, name: string): string {
 
 /** The registry's own files that a published version relies on. */
 export function versionRecords(out: string, published: Pick<Version, "version" | "gates">): string[] {
-  return [join(versionFolder(out, published.version), MANIFEST), ...(passed(published) ? [pointerLocation(out)] : [])];
+  return [
+    join(versionFolder(out, published.version), MANIFEST),
+    ...(passed(published) ? [join(out, POINTER_PATH)] : []),
+  ];
 }
 
 export function passed({ gates }: Pick<Version, "gates">): boolean {
@@ -62,19 +62,33 @@ export async function listVersions(objects: ObjectReader, out: string): Promise<
   return found.sort((a, b) => numberOf(a.version) - numberOf(b.version));
 }
 
+/** The manifest in a version's folder. */
+export function readVersion(objects: ObjectReader, folder: string): Promise<Version> {
+  return versions.read(objects, join(folder, MANIFEST));
+}
+
+export async function currentVersion(objects: ObjectReader, out: string): Promise<Version | undefined> {
+  const name = (await findPointer(objects, out))?.value.version;
+  return name ? versions.find(objects, join(versionFolder(out, name), MANIFEST)) : undefined;
+}
+
+export function nothingPublished(location: string): InputError {
+  return new InputError("no-version", `Nothing has been published in ${location}`, {
+    fix: "Give the folder that was the run's --out.",
+  });
+}
+
 /** The version folder that a user means by `location`: that folder itself, or the current version under it. */
 export async function resolveVersion(objects: ObjectReader, location: string): Promise<string> {
-  const pointer = await pointers.find(objects, pointerLocation(location));
-  if (pointer) return versionFolder(location, pointer.version);
+  const pointer = await findPointer(objects, location);
+  if (pointer) return versionFolder(location, pointer.value.version);
   if (await objects.stat(join(location, MANIFEST))) return location;
   const newest = (await listVersions(objects, location)).at(-1);
   throw newest
     ? new InputError("no-current-version", `No version in ${location} has passed its gates`, {
         fix: `To use one all the same, name its folder: ${versionFolder(location, newest.version)}`,
       })
-    : new InputError("no-version", `Nothing has been published in ${location}`, {
-        fix: "Give the folder that was the run's --out, or a version folder under its models/.",
-      });
+    : nothingPublished(location);
 }
 
 /**
@@ -83,7 +97,7 @@ export async function resolveVersion(objects: ObjectReader, location: string): P
  */
 export async function publishVersion(objects: Objects, out: string, candidate: Candidate): Promise<Version> {
   const { files, judge, ...facts } = candidate;
-  const pointer = await pointers.findVersioned(objects, pointerLocation(out));
+  const pointer = await findPointer(objects, out);
   const known = await listVersions(objects, out);
   const current = known.find((one) => one.version === pointer?.value.version);
   const sources = await Promise.all(
@@ -113,13 +127,6 @@ export async function publishVersion(objects: Objects, out: string, candidate: C
   }
 
   const name = published.version;
-  if (passed(published) && name !== current?.version) {
-    const ifGeneration = pointer?.generation ?? ABSENT;
-    if (!(await unlessOvertaken(pointers.write(objects, pointerLocation(out), { version: name }, { ifGeneration })))) {
-      throw new TransientError("pointer-moved", `The current version in ${out} changed while ${name} was judged`, {
-        fix: "Run the same command again.",
-      });
-    }
-  }
+  if (passed(published) && name !== current?.version) await movePointer(objects, out, pointer, { version: name });
   return published;
 }

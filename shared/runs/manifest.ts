@@ -6,6 +6,7 @@ import { sha256 } from "../digest/index.js";
 import { InputError } from "../errors/index.js";
 import { baseName, isAbsolute, join } from "../locations/index.js";
 import type { ObjectReader } from "../ports/objects.js";
+import { findPointer, POINTER_PATH } from "../registry/pointer.js";
 import { StoredFormat } from "../stored/index.js";
 
 export const MANIFEST_NAME = "trainyard-manifest.json";
@@ -95,7 +96,15 @@ export async function findFinished(
 ): Promise<Manifest | undefined> {
   const found = await manifests.find(objects, manifestLocation(place));
   if (found?.run !== id || found.provisional) return undefined;
-  const inside = [...found.requires, ...found.files].map((file) => ({ ...file, to: join(place.folder, file.path) }));
+  // A promotion or a rollback moves the pointer, and a repeat of the run must not move it back.
+  const pointed = found.requires.some(({ path }) => path === POINTER_PATH);
+  const current = pointed ? (await findPointer(objects, place.folder))?.value.version : undefined;
+  if (pointed && !current) return undefined;
+  const { outputs, warnings } = found.outcome;
+  if (current && current !== outputs.version) warnings.push(`${current} has since been made current, and stays so.`);
+
+  const fixed = found.requires.filter(({ path }) => path !== POINTER_PATH);
+  const inside = [...fixed, ...found.files].map((file) => ({ ...file, to: join(place.folder, file.path) }));
   for await (const batch of inBatches([...inside, ...(found.elsewhere ?? [])], 64)) {
     if ((await Promise.all(batch.map((file) => isThere(objects, file)))).includes(false)) return undefined;
   }

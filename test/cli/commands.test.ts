@@ -94,6 +94,21 @@ describe("a model trained from a request file", () => {
       { image: "card/DCIM/101/c.jpg", predictions: [{ label: "blue bug", confidence: expect.closeTo(1, 1) }] },
     ]);
   });
+
+  it("is listed by models beside the refused one, which only --force promotes, and which a rollback undoes", async () => {
+    expect((await inFolder("models out")).stdout).toMatch(
+      /\nv2 +refused .* accuracy \d+\.\d% +min-accuracy, no-worse-than-current\nv1 +current /,
+    );
+    expect(await inFolder("models promote out v2")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("Add --force"),
+    });
+    expect((await inFolder("models promote out v2 --force")).stdout).toContain("v2 is now current, in place of v1.");
+    expect(JSON.parse((await inFolder("models rollback out --json")).stdout)).toEqual({
+      current: "v1",
+      previous: "v2",
+    });
+  });
 });
 
 it("runs the demo, which ends by classifying beetles that the model has not seen", async () => {

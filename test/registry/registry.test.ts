@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, it } from "vitest";
 import { listVersions, publishVersion, resolveVersion } from "../../shared/registry/index.js";
+import { promote, rollBack } from "../../shared/registry/promote.js";
 import { MemoryObjects } from "../simulation/memory-objects.js";
 
 let objects: MemoryObjects;
@@ -83,5 +84,52 @@ describe("the registry", () => {
       code: "no-current-version",
       fix: expect.stringContaining("/out/models/v1"),
     });
+  });
+});
+
+describe("moving the pointer by hand", () => {
+  const fails = (code: string) => expect.objectContaining({ code });
+
+  it("rolls back through the versions that were current, passing over a refused one", async () => {
+    for (const model of ["a", "b", "poor", "c"]) await publish(model, model !== "poor");
+
+    expect(await rollBack(objects, "/out")).toEqual({ current: "v2", previous: "v4" });
+    await rollBack(objects, "/out");
+    expect(await current()).toBe("a");
+    await expect(rollBack(objects, "/out")).rejects.toEqual(fails("no-earlier-version"));
+  });
+
+  it("undoes promotions in turn", async () => {
+    for (const model of ["a", "b", "c"]) await publish(model);
+    for (const version of ["v1", "2", "v2"]) await promote(objects, "/out", version, false);
+
+    const undone = [];
+    for (let turn = 0; turn < 3; turn++) undone.push((await rollBack(objects, "/out")).current);
+    expect(undone).toEqual(["v1", "v3", "v2"]);
+  });
+
+  it("judges the next version against the promoted one", async () => {
+    for (const model of ["a", "b"]) await publish(model);
+    await promote(objects, "/out", "v1", false);
+
+    expect(await publish("c")).toMatchObject({ version: "v3", baseline: "v1" });
+  });
+
+  it("promotes a refused version only by force", async () => {
+    await publish("poor", false);
+
+    await expect(promote(objects, "/out", "v1", false)).rejects.toEqual(fails("refused-version"));
+    await promote(objects, "/out", "v1", true);
+    expect(await current()).toBe("poor");
+  });
+
+  it("never points at a version that is missing or damaged", async () => {
+    for (const model of ["a", "b"]) await publish(model);
+    await objects.delete("/out/models/v1/model");
+
+    await expect(promote(objects, "/out", "v7", true)).rejects.toEqual(fails("no-version"));
+    await expect(promote(objects, "/out", "v1", true)).rejects.toEqual(fails("damaged-version"));
+    await expect(rollBack(objects, "/out")).rejects.toEqual(fails("damaged-version"));
+    expect(await current()).toBe("b");
   });
 });

@@ -1,19 +1,11 @@
 /** The report's sections on what was left out or changed, and on how the run was set. */
 import { groupBy } from "../../../shared/collections/index.js";
-import { flagOf } from "../../../shared/define/options.js";
-import { type Content, type Html, html, type Section } from "../../../shared/report/index.js";
+import { type Content, html, type Section } from "../../../shared/report/index.js";
+import { fold, namedValue, settingsFold } from "../../../shared/report/parts.js";
 import { counted, formatNumber } from "../../../shared/text/index.js";
 import { describeReason } from "../dataset/reasons.js";
 import { withoutSecrets } from "../sources/addresses.js";
 import type { ReportContents } from "./contents.js";
-
-const MOST_LISTED = 200;
-
-function fold(summary: Content, items: readonly Content[]): Html {
-  const more =
-    items.length > MOST_LISTED && html`<li class="soft">and ${formatNumber(items.length - MOST_LISTED)} more</li>`;
-  return html`<details><summary>${summary}</summary><ul>${items.slice(0, MOST_LISTED).map((item) => html`<li>${item}</li>`)}${more}</ul></details>\n`;
-}
 
 const UNLISTED: Record<string, string> = {
   "not-sampled": "Nothing is wrong with these. Raise --max-images-per-class to use more of them.",
@@ -66,21 +58,17 @@ export function changesSection({ catalog, dataset }: ReportContents): Section | 
 }
 
 export function settingsSection({ request, model }: ReportContents): Section {
-  const { pipeline: _pipeline, source, dryRun: _dryRun, force: _force, baseUrl, ...options } = request;
-  const show = (value: unknown): string => (Array.isArray(value) ? value.join(", ") : String(value));
-  const line = (name: string, value: unknown): Html => html`<code>${name}</code> ${show(value)}`;
-  const given = { ...(baseUrl && { baseUrl: withoutSecrets(baseUrl) }), ...options };
-  const settings = Object.entries(given).filter(([, value]) => value !== undefined && show(value) !== "");
+  const { dryRun: _dryRun, baseUrl, ...options } = request;
   const facts = Object.entries(model?.facts ?? {}).filter(([, value]) => value !== null);
   const rounded = (value: unknown): unknown => (typeof value === "number" ? Number(value.toPrecision(3)) : value);
   return {
     title: "How it was made",
     body: [
-      fold("Settings", [line("source", source), ...settings.map(([name, value]) => line(flagOf(name), value))]),
+      settingsFold({ baseUrl: baseUrl && withoutSecrets(baseUrl), ...options }, "source"),
       model &&
         fold(
           "Training",
-          facts.map(([name, value]) => line(name, rounded(value))),
+          facts.map(([name, value]) => namedValue(name, rounded(value))),
         ),
     ],
   };

@@ -1,15 +1,12 @@
 import { type Html, html, type Section, searchBox } from "../../../shared/report/index.js";
-import { formatNumber, formatPercent } from "../../../shared/text/index.js";
+import { formatNumber } from "../../../shared/text/index.js";
 import { describeReason } from "../dataset/reasons.js";
 import type { ClassCounts, ClassMetrics } from "../outcome.js";
-import { GROUPINGS } from "../summary.js";
+import { GROUPINGS, wholePercent } from "../summary.js";
 import { MANY_CLASSES, type ReportContents } from "./contents.js";
 
 const MAX_LEFT_OUT_SHOWN = 500;
 const WEAKEST_NAMED = 8;
-
-const percent = (share: number | null | undefined): string =>
-  typeof share === "number" ? formatPercent(share, 0) : "–";
 
 /** A narrow window does without the splits, which leaves room for the scores. */
 const detailClass = (heading = ""): string | false => /^(Training|Validation|Test|Spare)$/.test(heading) && "roomy";
@@ -40,7 +37,7 @@ export function classesSection({ outcome: { counts, metrics } }: ReportContents)
     const used = training + validation + test;
     const score = scores.get(label);
     const cells = [used, training, validation, test, ...(hasSpares ? [spare] : [])].map(formatNumber);
-    if (score) cells.push(percent(score.precision), percent(score.recall));
+    if (score) cells.push(wholePercent(score.precision), wholePercent(score.recall));
     return html`<tr data-name="${label}" class="${leftOut && "soft"}"><th scope="row">${label}</th>
       <td class="roomy"><div class="bar"><i style="width:${width(rows)}%"></i>${!leftOut && html`<i style="width:${width(used)}%"></i>`}</div></td>
       <td>${formatNumber(rows)}</td>

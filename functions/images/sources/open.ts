@@ -1,11 +1,10 @@
 import type { Context } from "../../../shared/define/functions.js";
 import { InputError } from "../../../shared/errors/index.js";
 import { isWebAddress, parent } from "../../../shared/locations/index.js";
+import { findUserTable } from "../../../shared/runs/places.js";
 import { type Catalog, type CatalogOptions, catalogFromRows, openCatalog } from "../catalog/index.js";
 import type { ImagesRequest } from "../request.js";
 import { checkPlaces } from "./places.js";
-
-const BIGQUERY_TABLE = /^(bq:\/\/.+)\.([^.]+)$/;
 
 export function catalogOptions(request: ImagesRequest): CatalogOptions {
   const { source, out, fileColumn, labelColumn, sequenceColumn, locationColumn, sheet } = request;
@@ -22,21 +21,15 @@ export async function openSource(request: ImagesRequest, context: Context<"wareh
     });
   }
   await checkPlaces(request, context);
-  const inBigQuery = BIGQUERY_TABLE.exec(source);
-  if (inBigQuery || (await isDatabase(source, context))) {
-    const [, dataset = source, name = table] = inBigQuery ?? [];
-    const rows = await context.warehouse.open(dataset, name);
+  const found = await findUserTable(context.objects, source, table);
+  if (found) {
+    const rows = await context.warehouse.open(found.database, found.name);
     // A BigQuery table has no folder, so its names need --base-url unless they are whole addresses.
-    const folder = inBigQuery ? source : parent(source);
+    const folder = source.startsWith("bq://") ? source : parent(source);
     return { ...catalogFromRows(rows, folder, catalogOptions(request)), version: rows.version };
   }
   const catalog = await openCatalog(context.objects, catalogOptions(request));
   const stray = (table && "--table") || (catalog.format === "folder" && request.baseUrl && "--base-url");
   if (!stray) return catalog;
   throw new InputError("bad-request", `${stray} does not apply to ${source}`, { fix: `Leave out ${stray}.` });
-}
-
-async function isDatabase(source: string, { objects }: Context): Promise<boolean> {
-  if (!(await objects.stat(source))) return false;
-  return (await objects.read(source, { start: 8, end: 12 })).toString("latin1") === "DUCK";
 }

@@ -1,17 +1,13 @@
 import type { Context } from "../../../shared/define/functions.js";
 import { InputError } from "../../../shared/errors/index.js";
-import { hasScheme, isWebAddress, parent } from "../../../shared/locations/index.js";
+import { hasScheme, isWebAddress } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
+import { mustBeUsableFolder } from "../../../shared/runs/places.js";
 import type { ImagesRequest } from "../request.js";
 
 /** Refuses an --out or a --base-url that cannot work, before a large catalog is read to find that out. */
 export async function checkPlaces({ out, baseUrl }: ImagesRequest, { objects }: Context): Promise<void> {
-  for (let place = out; place && !hasScheme(place) && place !== parent(place); place = parent(place)) {
-    if (!(await objects.stat(place))) continue;
-    throw new InputError("bad-request", `--out needs a folder, and ${place} is a file`, {
-      fix: "Name a folder for the results. It need not exist yet.",
-    });
-  }
+  if (out) await mustBeUsableFolder(objects, out, "--out");
   if (baseUrl === undefined || baseUrl.startsWith("gs://")) return;
   if (isWebAddress(baseUrl) ? URL.canParse(baseUrl) : !hasScheme(baseUrl) && (await holdsFiles(objects, baseUrl)))
     return;

@@ -7,6 +7,7 @@ import { digest, sha256 } from "../../../shared/digest/index.js";
 import { InputError, PermanentError, TransientError } from "../../../shared/errors/index.js";
 import { join } from "../../../shared/locations/index.js";
 import { passed, publishVersion } from "../../../shared/registry/index.js";
+import { POINTER_PATH } from "../../../shared/registry/pointer.js";
 import { planCommit } from "../../../shared/runs/commit.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
 import { defineTask } from "../../../shared/runs/tasks.js";
@@ -94,7 +95,10 @@ const publish = defineRunStep({
     await planCommit(run, {
       outcome: { status, counts: { words: spelled.length }, metrics: {}, outputs: { version }, warnings: [] },
       provisional: spelled.some(({ word }) => word === "later"),
-      requires: [{ path: `models/${version}/model.txt`, size: list.length }],
+      requires: [
+        { path: `models/${version}/model.txt`, size: list.length },
+        ...(passed(published) ? [{ path: POINTER_PATH, size: 0 }] : []),
+      ],
       files: [
         ...spelled.map(({ word, ...file }) => ({ ...file, path: `${part ?? "words"}/${word}.txt` })),
         { path: "list.txt", from: staged, size: list.length },
