@@ -6,13 +6,13 @@ export interface Vectors {
 }
 
 /** `pmi-als` takes item-by-item scores, with both orders and the diagonal. The others take groups by items. */
-export type Method = "svd" | "pmi-als";
+export type Method = "balanced-svd" | "svd" | "pmi-als";
 
 export interface TrainingOptions {
   method: Method;
   dimensions: number;
   seed: number;
-  /** Defaults to the core count. The result does not depend on it. */
+  /** Defaults to the core count. It changes the result by rounding at most. */
   threads?: number;
   /** What `save` gave, for the same matrix and options. */
   resume?: Uint8Array;

@@ -1,0 +1,29 @@
+import { MOST_BYTES } from "../../../shared/wasm/index.js";
+import { ALS_STEPS, alsBytes, alsWidth, LEAST_TURNS } from "./als.js";
+import { SVD_STEPS, svdBytes, svdWidth } from "./svd.js";
+import type { TrainingCost, TrainingSize } from "./types.js";
+
+/** Multiply-adds a second on one core, at about a third of what a recent server does. */
+const SPARSE_RATE = 1.5e9;
+const DENSE_RATE = 2e9;
+/** Left for the outputs and scratch of further threads. */
+const THREADS_BYTES = 300e6;
+
+export function trainingCost(size: TrainingSize): TrainingCost {
+  const { method, rows, columns, entries, dimensions } = size;
+  const als = method === "pmi-als";
+  const width = als ? alsWidth(dimensions) : svdWidth(dimensions);
+  const workspace = als ? alsBytes(size) : svdBytes(size);
+  const matrix = 4 * rows + (als ? 8 : 4) * entries;
+  const checkpoint = (als ? 8 : 4) * columns * width;
+  const sparseWork = 2 * entries * width * (als ? LEAST_TURNS + 1 : 1);
+  const denseWork = (als ? 4 : 2) * columns * width ** 2 + 50 * width ** 3;
+  const stepSeconds = sparseWork / SPARSE_RATE + denseWork / DENSE_RATE;
+  return {
+    // One checkpoint is read, and another written.
+    bytes: workspace + matrix + 2 * checkpoint + 4 * columns * dimensions,
+    stepSeconds,
+    seconds: stepSeconds * (als ? ALS_STEPS : SVD_STEPS),
+    addressable: workspace + THREADS_BYTES <= MOST_BYTES && entries < 2 ** 32,
+  };
+}
