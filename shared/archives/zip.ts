@@ -10,12 +10,15 @@ export interface ZipMember extends ByteSource {
   /** Inside the archive, with forward slashes. It is only a name: nothing is ever written there. */
   path: string;
   size: number;
+  /** The file's type and permissions as Unix gives them, or 0 if the archive was made elsewhere. */
+  mode: number;
 }
 
 const MAX_MEMBERS = 200_000;
 const BLOCK_BYTES = 256 * 1024;
 const STORED = 0;
 const DEFLATED = 8;
+const UNIX_SYSTEMS = [3, 19];
 
 /** Lists a zip's files by ranged reads. Nothing stays open, so there is nothing to close. */
 export async function listZip(objects: ObjectReader, { uri, size }: ObjectInfo): Promise<ZipMember[]> {
@@ -31,7 +34,9 @@ export async function listZip(objects: ObjectReader, { uri, size }: ObjectInfo):
       const path = yauzl.getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
       if (path.endsWith("/")) continue;
       const name = `${path} in ${uri}`;
-      members.push({ name, path, size: entry.uncompressedSize, bytes: () => unpack(objects, uri, zip, entry, name) });
+      const mode = UNIX_SYSTEMS.includes(entry.versionMadeBy >> 8) ? entry.externalFileAttributes >>> 16 : 0;
+      const size = entry.uncompressedSize;
+      members.push({ name, path, size, mode, bytes: () => unpack(objects, uri, zip, entry, name) });
     }
   } catch (error) {
     throw damaged(uri, error);
