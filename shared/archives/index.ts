@@ -1,6 +1,6 @@
+export { FolderFiller, type UnpackLimits } from "./filler.js";
 export { gunzipped } from "./gzip.js";
 export { damaged } from "./limits.js";
 export { type ByteSource, objectSource, readStart } from "./source.js";
-export { listZip, type ZipMember } from "./zip.js";
 export { isArchiveName, unpackArchive } from "./unpack.js";
-export { FolderFiller, type UnpackLimits } from "./filler.js";
+export { listZip, type ZipMember } from "./zip.js";
