@@ -83,5 +83,5 @@ export const VERTEX_BUSY = "vertex-busy";
 
 /** Whether a call that failed has certainly started nothing. After any other failure, only its reply may be lost. */
 export function wasRefused(thrown: unknown): boolean {
-  return thrown instanceof TrainyardError && (thrown.kind !== "transient" || hasCode(thrown, VERTEX_BUSY));
+  return thrown instanceof TrainyardError && (thrown.kind !== "transient" || hasCode(thrown, VERTEX_BUSY, "throttled"));
 }

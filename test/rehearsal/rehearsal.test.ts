@@ -29,13 +29,28 @@ afterEach(() => {
   expect(stage.cloud.iam.refusals.splice(0), "calls that IAM refused").toEqual([]);
 });
 
-describe("triggers", () => triggers(stage));
-describe("sources and backbones", () => sources(stage));
-describe("AutoML", () => automl(stage));
-describe("the predict endpoint", () => endpoint(stage));
-describe("rejections", () => rejections(stage));
-describe("outages", () => outages(stage));
-describe("mistakes in the stack", () => mistakes(stage));
+const called = new Set<string>();
+
+/** A pipeline's scenarios start from no instances, which keeps the number of processes down. */
+function rehearse(name: string, scenarios: () => void) {
+  describe(name, () => {
+    afterAll(async () => {
+      for (const entryPoint of stage.cloud.functions.instances.keys()) called.add(entryPoint);
+      await stage.cloud.functions.scaleToZero();
+    });
+    scenarios();
+  });
+}
+
+rehearse("images", () => {
+  describe("triggers", () => triggers(stage));
+  describe("sources and backbones", () => sources(stage));
+  describe("AutoML", () => automl(stage));
+  describe("the predict endpoint", () => endpoint(stage));
+  describe("rejections", () => rejections(stage));
+  describe("outages", () => outages(stage));
+  describe("mistakes in the stack", () => mistakes(stage));
+});
 
 describe("after all the scenarios", () => {
   const inWords = ({ member, role, on }: GraphBinding) => `${member.split(":")[1]} ${role} ${on.kind} ${on.name}`;
@@ -51,9 +66,8 @@ describe("after all the scenarios", () => {
   });
 
   test("every function has been called", () => {
-    const { graph, functions } = stage.cloud;
-    const deployed = graph.all("Function").map(({ inputs }) => inputs.buildConfig.entryPoint);
+    const deployed = stage.cloud.graph.all("Function").map(({ inputs }) => inputs.buildConfig.entryPoint);
 
-    expect([...functions.instances.keys()].sort()).toEqual(deployed.sort());
+    expect([...called].sort()).toEqual(deployed.sort());
   });
 });

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { expect } from "vitest";
 import { stringify } from "yaml";
 import { downloadPath, SHUFFLENET } from "../../functions/images/backends/embedded/known-backbones.js";
+import type { TrainyardArgs } from "../../infra/plan/args.js";
 import type { ErrorBody } from "../../shared/errors/index.js";
 import { numbered, photo } from "../images/runs/support.js";
 import { dataPath } from "../support/data.js";
@@ -29,6 +30,14 @@ export interface Announcement {
   error?: ErrorBody;
 }
 
+function merged<T extends Record<string, unknown>>(base: T, more: T): T {
+  const entries = Object.entries(more).map(([name, value]) => {
+    if (Array.isArray(value)) return [name, [...((base[name] as unknown[]) ?? []), ...value]];
+    return [name, typeof value === "object" ? { ...(base[name] as object), ...value } : value];
+  });
+  return { ...base, ...Object.fromEntries(entries) };
+}
+
 export class Stage {
   private deployed: Cloud | undefined;
 
@@ -37,27 +46,29 @@ export class Stage {
     return this.deployed;
   }
 
-  async open() {
+  /** Each of `more` is what one pipeline's scenarios add to the stack's settings. */
+  async open(...more: Array<Partial<TrainyardArgs>>) {
     const backbone = dataPath("backbone/shufflenet-v2-12-int8.onnx");
-    this.deployed = await deploy(
-      {
-        readBuckets: ["field-archive"],
-        writeBuckets: ["lab-results"],
-        publicBuckets: ["open-data"],
-        readDatasets: ["survey"],
-        allowedHosts: ["127.0.0.1"],
-        endpointCallers: [`user:${ANALYST}`],
-        quietSeconds: 1,
-        presets: {
-          images: { reserve: { "min-images-per-class": 10, "max-images-per-class": 11, backbone: "builtin" } },
-        },
-        schedules: {
-          nightly: { cron: "0 3 * * *", request: { ...SMALL, source: `${ARCHIVE}/nightly`, out: "nightly" } },
-        },
-        assetFiles: { [downloadPath(SHUFFLENET)]: existsSync(backbone) && backbone },
+    const args: Partial<TrainyardArgs> = {
+      readBuckets: ["field-archive"],
+      writeBuckets: ["lab-results"],
+      publicBuckets: ["open-data"],
+      readDatasets: ["survey"],
+      allowedHosts: ["127.0.0.1"],
+      endpointCallers: [`user:${ANALYST}`],
+      quietSeconds: 1,
+      presets: {
+        images: { reserve: { "min-images-per-class": 10, "max-images-per-class": 11, backbone: "builtin" } },
       },
-      { buckets: ["payroll"], datasets: { salaries: "us-central1" } },
-    );
+      schedules: {
+        nightly: { cron: "0 3 * * *", request: { ...SMALL, source: `${ARCHIVE}/nightly`, out: "nightly" } },
+      },
+      assetFiles: { [downloadPath(SHUFFLENET)]: existsSync(backbone) && backbone },
+    };
+    this.deployed = await deploy(more.reduce(merged, args), {
+      buckets: ["payroll"],
+      datasets: { salaries: "us-central1" },
+    });
   }
 
   async close() {

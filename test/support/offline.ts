@@ -28,6 +28,7 @@ for (const name of [
   "STORAGE_EMULATOR_HOST",
   "PUBSUB_EMULATOR_HOST",
   "BIGQUERY_EMULATOR_HOST",
+  "REGISTRY_AUTH_FILE",
 ]) {
   delete process.env[name];
 }
@@ -35,6 +36,7 @@ Object.assign(process.env, {
   METADATA_SERVER_DETECTION: "none",
   GCE_METADATA_HOST: `127.0.0.1:${(metadataServer.address() as AddressInfo).port}`,
   CLOUDSDK_CONFIG: emptyFolder,
+  DOCKER_CONFIG: emptyFolder,
   // With no project, a client runs gcloud and then asks the metadata server, even with detection off.
   GOOGLE_CLOUD_PROJECT: "trainyard-test",
   // With emulators, of which this names none, our own adapters refuse to reach Google or to look for credentials.

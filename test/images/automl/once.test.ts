@@ -1,9 +1,9 @@
 import { describe, expect, it, vi } from "vitest";
-import { CLAIM_LAPSES_MS, once } from "../../../functions/images/backends/automl/once.js";
 import { FolderObjects } from "../../../local/adapters/folders/index.js";
 import { Pending } from "../../../shared/define/functions.js";
 import { TransientError } from "../../../shared/errors/index.js";
 import { VERTEX_BUSY } from "../../../shared/ports/vertex.js";
+import { CLAIM_LAPSES_MS, once } from "../../../shared/runs/once.js";
 import { tempFolder } from "../../support/folders.js";
 
 function setUp() {

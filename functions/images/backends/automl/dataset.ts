@@ -3,8 +3,8 @@ import pMap from "p-map";
 import { Pending } from "../../../../shared/define/functions.js";
 import { PermanentError } from "../../../../shared/errors/index.js";
 import { join } from "../../../../shared/locations/index.js";
+import { once } from "../../../../shared/runs/once.js";
 import { type DatasetImage, labelAt } from "../../dataset/dataset.js";
-import { once } from "./once.js";
 import type { Keyed } from "./places.js";
 import { tryOf } from "./tries.js";
 

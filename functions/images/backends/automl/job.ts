@@ -3,6 +3,7 @@ import { Pending } from "../../../../shared/define/functions.js";
 import { digest } from "../../../../shared/digest/index.js";
 import { PermanentError } from "../../../../shared/errors/index.js";
 import { join } from "../../../../shared/locations/index.js";
+import { madeAt, once } from "../../../../shared/runs/once.js";
 import { StoredFormat } from "../../../../shared/stored/index.js";
 import { formatNumber } from "../../../../shared/text/index.js";
 import type { TrainedModel } from "../trainer.js";
@@ -10,7 +11,6 @@ import { budgetOf, refuseUnfitStack } from "./admit.js";
 import { importWarnings } from "./import.js";
 import { Ledger } from "./ledger.js";
 import { keepEvaluation } from "./measures.js";
-import { madeAt, once } from "./once.js";
 import type { Keyed } from "./places.js";
 import { type Try, tryOf } from "./tries.js";
 

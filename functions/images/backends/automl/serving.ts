@@ -5,10 +5,10 @@ import { digest } from "../../../../shared/digest/index.js";
 import { PermanentError } from "../../../../shared/errors/index.js";
 import { baseName, join } from "../../../../shared/locations/index.js";
 import type { Operation, ServingEndpoint, Vertex } from "../../../../shared/ports/vertex.js";
+import { once } from "../../../../shared/runs/once.js";
 import type { Run } from "../../../../shared/runs/run.js";
 import { StoredFormat } from "../../../../shared/stored/index.js";
 import { type ImagesRequest, outOf } from "../../request.js";
-import { once } from "./once.js";
 import { automlPath, namePrefix } from "./places.js";
 
 interface Serving {

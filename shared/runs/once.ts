@@ -1,13 +1,13 @@
 /**
- * Vertex AI takes no request id, so nothing there stops a second dataset or job. A claim does: only its holder may
+ * Vertex AI and Cloud Build take no request id, so nothing there stops a second job. A claim does: only its holder may
  * call. If the holder dies or gets no reply, others look for what it made, and call only once the claim has lapsed.
  */
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { type Context, Pending } from "../../../../shared/define/functions.js";
-import { ABSENT } from "../../../../shared/ports/objects.js";
-import { wasRefused } from "../../../../shared/ports/vertex.js";
-import { StoredFormat, unlessOvertaken } from "../../../../shared/stored/index.js";
+import { type Context, Pending } from "../define/functions.js";
+import { ABSENT } from "../ports/objects.js";
+import { wasRefused } from "../ports/vertex.js";
+import { StoredFormat, unlessOvertaken } from "../stored/index.js";
 
 /** A holder calls within a minute of its claim or not at all, and a call has a minute. The rest is for lists to catch up. */
 const CALL_WITHIN_MS = 60_000;
@@ -16,8 +16,8 @@ export const CLAIM_LAPSES_MS = 600_000;
 const made = z.object({ name: z.string(), operation: z.string().optional() });
 export type Made = z.infer<typeof made>;
 
-const claims = new StoredFormat("AutoML claim", 1, z.object({ holder: z.string(), sinceMs: z.number() }));
-const receipts = new StoredFormat("AutoML receipt", 1, made);
+const claims = new StoredFormat("job claim", 1, z.object({ holder: z.string(), sinceMs: z.number() }));
+const receipts = new StoredFormat("job receipt", 1, made);
 
 export interface Making {
   /** Looks for what an earlier call made. */
