@@ -1,0 +1,63 @@
+import { counted, formatNumber } from "../../../../shared/text/index.js";
+import { Dropped } from "../../encoders/encoder.js";
+import { SAMPLE_RATE } from "../grid.js";
+import type { Count } from "../warnings.js";
+import { openRecording } from "./open.js";
+import { openResampler, resampledLength } from "./resampler.js";
+import { type AudioFile, undecodable } from "./types.js";
+import { WavWriter } from "./wav-writer.js";
+
+export interface Conversion {
+  /** Counts from 1. Without it, all are mixed. */
+  channel?: number | undefined;
+  /** A track this long or longer is left out. */
+  limit: { seconds: number; intended: boolean };
+}
+
+export interface Audio {
+  /** A whole 22,050 Hz 16-bit mono file. */
+  wav: Buffer;
+  samples: number;
+}
+
+const [LOWEST_RATE, HIGHEST_RATE] = [1000, 1_000_000];
+
+/** Only the result is ever held whole. */
+export async function convertAudio(file: AudioFile, { channel, limit }: Conversion, count: Count): Promise<Audio> {
+  const recording = await openRecording(file);
+  const { rate, channels, length = 0 } = recording;
+  if (channels === 0 || rate < LOWEST_RATE || rate > HIGHEST_RATE) {
+    const range = `${formatNumber(LOWEST_RATE)} to ${formatNumber(HIGHEST_RATE)} Hz`;
+    throw undecodable(
+      file,
+      `has ${counted(channels, "channel")} at ${formatNumber(rate)} Hz. Rates from ${range} are read`,
+    );
+  }
+  if (channel !== undefined && channel > channels) {
+    throw new Dropped(
+      "no-such-channel",
+      `${file.name} has ${counted(channels, "channel")}, and --channel is ${channel}`,
+    );
+  }
+  const checkLength = (seconds: number): void => {
+    if (seconds < limit.seconds) return;
+    throw new Dropped("too-long", `${file.name} lasts ${limit.seconds} s or more. See --max-duration`, limit.intended);
+  };
+  checkLength(length / rate);
+
+  const writer = new WavWriter(resampledLength(length, rate));
+  const resampler = await openResampler(rate, (samples) => writer.write(samples));
+  for await (const samples of recording.mix((channel ?? 1) - 1, channel ?? channels)) {
+    resampler.write(samples);
+    if (length === 0) checkLength(writer.length / SAMPLE_RATE);
+  }
+  resampler.end();
+  if (writer.length === 0) throw undecodable(file, "has no samples");
+  if (!writer.finite) throw undecodable(file, "has samples that are infinite or not numbers");
+
+  const flaw = recording.flaw();
+  if (flaw) count(flaw);
+  if (writer.clipped > 0) count("clipped", writer.clipped);
+  if (writer.silent) count("silent");
+  return { wav: writer.finish(), samples: writer.length };
+}

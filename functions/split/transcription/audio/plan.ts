@@ -1,0 +1,35 @@
+import { DOUBLE_RATE, gentleFilter, type LowPass, sharpFilter } from "./filters.js";
+import { LANES } from "./kernels.js";
+
+/** The filters and sizes with which the resampler converts one rate. */
+export interface Plan {
+  rate: number;
+  gentle: LowPass;
+  sharp: LowPass;
+  taps: number;
+  /** A sample at the double rate lasts step / phases input samples. */
+  step: number;
+  phases: number;
+  /** The length of a block, and how much of it is new, at the double rate. */
+  size: number;
+  hop: number;
+  /** The samples that eight overlapping blocks take, at the double rate and at the input's. */
+  doubledLength: number;
+  inputLength: number;
+}
+
+export function planFor(rate: number): Plan {
+  const [gentle, sharp] = [gentleFilter(rate), sharpFilter(rate)];
+  const common = greatestDivisor(rate, DOUBLE_RATE);
+  const size = 2 ** Math.ceil(Math.log2(10 * sharp.reach));
+  const hop = size - 2 * sharp.reach;
+  const taps = 2 * gentle.reach;
+  const doubledLength = LANES * hop + 2 * sharp.reach;
+  const inputLength = Math.ceil((doubledLength * rate) / DOUBLE_RATE) + taps + 1;
+  const [step, phases] = [rate / common, DOUBLE_RATE / common];
+  return { rate, gentle, sharp, taps, step, phases, size, hop, doubledLength, inputLength };
+}
+
+function greatestDivisor(a: number, b: number): number {
+  return b === 0 ? a : greatestDivisor(b, a % b);
+}

@@ -1,0 +1,54 @@
+/** The `transcription` encoder: a recording and its notes become a record that basic-pitch trains on. */
+import { MAESTRO_LIMIT_SECONDS } from "../datasets/maestro.js";
+import { Dropped, type Encoder, type Features, type Row, type RowContext } from "../encoders/encoder.js";
+import { convertAudio } from "./audio/index.js";
+import type { AudioFile } from "./audio/types.js";
+import { FEATURE_NOTES, trackFeatures } from "./features.js";
+import { readLabels } from "./labels/index.js";
+import type { TranscriptionOptions } from "./options.js";
+import { pianoRolls } from "./piano-roll/index.js";
+import { warning } from "./warnings.js";
+
+export type TranscriptionSettings = TranscriptionOptions & { dataset?: string | undefined };
+
+/** A record is held whole, and an hour's audio makes one of 160 MB. */
+const DEFAULT_LIMIT_SECONDS = 3600;
+const TRAINING_WINDOW_SAMPLES = 43_844;
+
+export function transcriptionEncoder(settings: TranscriptionSettings): Encoder {
+  return {
+    files: { path: "required", notes: "optional", contours: "optional" },
+    batchSize: 5,
+    task: { rows: 50, bytes: 500e6 },
+    features: FEATURE_NOTES,
+    encode: (row, context) => encodeTrack(row, context, settings),
+    warning,
+    section: pianoRolls,
+  };
+}
+
+async function encodeTrack(row: Row, context: RowContext, settings: TranscriptionSettings): Promise<Features> {
+  const { dataset, channel, sustainPedal = dataset ? "ignore" : "hold" } = settings;
+  const labels = await readLabels(row, context, { ...settings, pedal: sustainPedal === "hold" });
+  if (labels.notes?.length === 0 && (dataset === "slakh" || labels.contours.length === 0)) {
+    throw new Dropped("no-notes", `${row.notes} has no notes, drums aside`, dataset === "slakh");
+  }
+  const chosenLimit = settings.maxDuration ?? (dataset === "maestro" ? MAESTRO_LIMIT_SECONDS : undefined);
+  const limit = { seconds: chosenLimit ?? DEFAULT_LIMIT_SECONDS, intended: chosenLimit !== undefined };
+  const audio = await convertAudio(audioFile(row, context), { channel, limit }, context.count);
+  if (audio.samples < TRAINING_WINDOW_SAMPLES) context.count("short");
+  return {
+    file_id: row.id,
+    source: settings.sourceName ?? dataset ?? "custom",
+    ...trackFeatures(audio, labels, context.count),
+  };
+}
+
+function audioFile({ path }: Row, context: RowContext): AudioFile {
+  return {
+    name: path,
+    size: context.size("path"),
+    read: (start, length) => context.objects.read(path, { start, end: start + length }),
+    stream: () => context.stream("path"),
+  };
+}

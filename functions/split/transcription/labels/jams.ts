@@ -1,0 +1,84 @@
+import { groupBy } from "../../../../shared/collections/index.js";
+import { messageOf } from "../../../../shared/errors/index.js";
+import { isRecord, parseJson, type Text } from "../../../../shared/tables/index.js";
+import { Dropped } from "../../encoders/encoder.js";
+import { pitchOfHz } from "../grid.js";
+import type { Count } from "../warnings.js";
+import { type Sample, sampledContour, stringContour } from "./contours.js";
+import { type Annotations, type Contour, checkedNote, invalid, type Note } from "./types.js";
+
+type Fields = Record<string, unknown>;
+
+const NOTE_NAMESPACES = ["note_midi", "note_hz"];
+const CONTOUR_NAMESPACES = ["pitch_contour", "pitch_hz", "pitch_midi"];
+
+export async function readJams(text: Text, count: Count): Promise<Annotations> {
+  const all = await annotationsOf(text);
+  const among = (namespaces: string[]): Fields[] =>
+    all.filter(({ namespace }) => namespaces.includes(String(namespace)));
+  const [notes, contours] = [among(NOTE_NAMESPACES), among(CONTOUR_NAMESPACES)];
+  const noteMerging = (chosen: Fields[]): void => {
+    if (chosen.length > 1 && !areStrings(chosen)) count("annotations-merged");
+  };
+  return {
+    notes: () => {
+      noteMerging(notes);
+      return notes.flatMap((one) => notesOf(one, text.name));
+    },
+    contours: () => {
+      noteMerging(contours);
+      return contours.flatMap((one) => contoursOf(one, text.name, areStrings(contours)));
+    },
+  };
+}
+
+async function annotationsOf(text: Text): Promise<Fields[]> {
+  let json = "";
+  for await (const chunk of text.chunks(() => {})) json += chunk;
+  let document: unknown;
+  try {
+    document = parseJson(json);
+  } catch (error) {
+    throw new Dropped("undecodable", `${text.name} is not valid JSON: ${messageOf(error)}`);
+  }
+  if (isRecord(document) && Array.isArray(document.annotations)) return document.annotations.filter(isRecord);
+  throw new Dropped("undecodable", `${text.name} is JSON but not JAMS: it has no list of annotations`);
+}
+
+/** GuitarSet has an annotation for each string, and gives the string's number as its source. */
+function areStrings(annotations: Fields[]): boolean {
+  const sources = annotations.map(({ annotation_metadata: about }) => isRecord(about) && about.data_source);
+  return sources.join() === "0,1,2,3,4,5";
+}
+
+/** JAMS writes sparse data as a list of observations, and dense data as a list for each field. */
+function observationsOf({ data }: Fields): Fields[] {
+  if (Array.isArray(data)) return data.map((one) => (isRecord(one) ? one : {}));
+  const list = (field: string): unknown[] => (isRecord(data) && Array.isArray(data[field]) ? data[field] : []);
+  const [durations, values] = [list("duration"), list("value")];
+  return list("time").map((time, index) => ({ time, duration: durations[index], value: values[index] }));
+}
+
+function notesOf(annotation: Fields, name: string): Note[] {
+  return observationsOf(annotation).map(({ time, duration, value }, index) => {
+    const where = (): string => `${name}, ${annotation.namespace} observation ${index + 1}`;
+    if (typeof time !== "number" || typeof duration !== "number" || typeof value !== "number") {
+      throw invalid(where(), "its time, duration and value must be numbers");
+    }
+    const pitch = annotation.namespace === "note_hz" ? pitchOfHz(Math.max(value, 0)) : value;
+    return checkedNote({ start: time, end: time + duration, pitch }, where);
+  });
+}
+
+function contoursOf(annotation: Fields, name: string, isString: boolean): Contour[] {
+  const samples = observationsOf(annotation).map(({ time, value }, at): Sample & { index: unknown } => {
+    const { frequency, voiced = true, index } = isRecord(value) ? value : ({ frequency: value } as Fields);
+    if (typeof time !== "number" || (typeof frequency !== "number" && frequency !== null)) {
+      throw invalid(`${name}, ${annotation.namespace} observation ${at + 1}`, "its time and pitch must be numbers");
+    }
+    if (frequency === null || frequency <= 0 || !voiced) return { time, pitch: undefined, index };
+    return { time, pitch: annotation.namespace === "pitch_midi" ? frequency : pitchOfHz(frequency), index };
+  });
+  if (isString) return [stringContour(samples)];
+  return [...groupBy(samples, ({ index }) => index).values()].map(sampledContour);
+}

@@ -1,0 +1,126 @@
+/** Notes and f0 from a CSV, or from any other kind of table. */
+import { type Content, quote, type TableRow } from "../../../../shared/tables/index.js";
+import { pitchOfHz } from "../grid.js";
+import type { Count } from "../warnings.js";
+import { type Key, openPitchTable, type PitchTable, type TableKind, unclear } from "./columns.js";
+import { type Sample, sampledContour } from "./contours.js";
+import { type Contour, checkedNote, invalid, type Note } from "./types.js";
+
+const HIGHEST_MIDI = 127;
+const NOTE_NAME = /^([A-G])([#♯b♭]?)(\d)$/i;
+const NO_PITCH = /^(|nan|na|n\/a|null|none|-|--undefined--)$/i;
+const UNVOICED = /^(false|f|no|0|0[.,]0*)$/i;
+
+export async function readNoteTable(
+  name: string,
+  content: Content,
+  listed: string | undefined,
+  count: Count,
+): Promise<Note[]> {
+  const advice =
+    "Head them start, end or duration, and midi or hz; or list them in order, as in --note-columns start,hz,duration";
+  const kind: TableKind = { flag: "--note-columns", listed, hasLength: true, advice };
+  const opened = await openPitchTable(name, content, kind);
+  const { rows, where, number } = readerOf(name, opened);
+  const notes: Note[] = [];
+  let named = 0;
+  for await (const batch of rows()) {
+    for (const row of batch) {
+      const start = number(row, "start");
+      const end = opened.table.columns.end === undefined ? start + number(row, "duration") : number(row, "end");
+      const byName = pitchOfName(row.cells[opened.pitch]);
+      if (byName !== undefined) named++;
+      notes.push(checkedNote({ start, end, pitch: byName ?? number(row, opened.pitch) }, () => where(row)));
+    }
+  }
+  if (named === notes.length) return notes;
+  const inHz =
+    unitOf(
+      name,
+      opened,
+      notes.map(({ pitch }) => pitch),
+      kind,
+      count,
+    ) === "hz";
+  if (inHz && named > 0) throw invalid(name, "it mixes note names with frequencies");
+  return inHz ? notes.map((note) => ({ ...note, pitch: pitchOfHz(Math.max(note.pitch, 0)) })) : notes;
+}
+
+export async function readF0Table(
+  name: string,
+  content: Content,
+  listed: string | undefined,
+  count: Count,
+): Promise<Contour> {
+  const advice = "Head them time, and hz or midi; or list them in order, as in --contour-columns time,hz";
+  const kind: TableKind = { flag: "--contour-columns", listed, hasLength: false, advice };
+  const opened = await openPitchTable(name, content, kind);
+  const { rows, number } = readerOf(name, opened);
+  const samples: Sample[] = [];
+  for await (const batch of rows()) {
+    for (const row of batch) {
+      const silent = NO_PITCH.test(row.cells[opened.pitch]) || UNVOICED.test(row.cells.voiced);
+      // By a convention of melody extraction, a negative frequency is a guess at an unvoiced moment.
+      const value = silent ? 0 : number(row, opened.pitch);
+      samples.push({ time: number(row, "start"), pitch: value > 0 ? value : undefined });
+    }
+  }
+  if (
+    unitOf(
+      name,
+      opened,
+      samples.flatMap(({ pitch }) => pitch ?? []),
+      kind,
+      count,
+    ) === "hz"
+  ) {
+    for (const sample of samples) sample.pitch &&= pitchOfHz(sample.pitch);
+  }
+  return sampledContour(samples);
+}
+
+interface Reader {
+  rows(): AsyncIterable<TableRow<Key>[]>;
+  where(row: TableRow<Key>): string;
+  number(row: TableRow<Key>, key: Key): number;
+}
+
+function readerOf(name: string, { table, byPosition }: PitchTable): Reader {
+  const where = (row: TableRow<Key>): string => `${name}, ${table.where(row)}`;
+  async function* rows(): AsyncGenerator<TableRow<Key>[]> {
+    let begun = !byPosition;
+    for await (const batch of table.batches()) {
+      const first: number = begun ? 0 : batch.findIndex((row) => table.number(row, "start") !== undefined);
+      begun = first >= 0;
+      if (begun) yield batch.slice(first);
+    }
+  }
+  const number = (row: TableRow<Key>, key: Key): number => {
+    const value = table.number(row, key);
+    if (value !== undefined) return value;
+    throw invalid(where(row), `${quote(row.cells[key])} in the ${table.columns[key]} column is not a number`);
+  };
+  return { rows, where, number };
+}
+
+/** Values above 127 can only be Hz. Lower ones could be either, and pass for MIDI only if whole, and with a warning. */
+function unitOf(name: string, { unit }: PitchTable, values: number[], kind: TableKind, count: Count): "hz" | "midi" {
+  const high = values.filter((value) => value > HIGHEST_MIDI);
+  if (unit === "midi" && high.length > 0)
+    throw unclear(`${name} has the MIDI number ${high[0]}, and the highest is 127`, kind);
+  if (unit !== undefined) return unit;
+  const whole = values.every(Number.isInteger);
+  // One stray value does not turn a column of MIDI numbers into Hz.
+  if (values.length === 0 || high.length > (whole ? values.length / 2 : 0)) return "hz";
+  if (!whole || high.length > 0) throw unclear(`The pitches in ${name} could be Hz or MIDI numbers`, kind);
+  count("pitch-as-midi");
+  return "midi";
+}
+
+/** As in C4, which is 60, or F#2. */
+function pitchOfName(text: string): number | undefined {
+  const [, letter, sign = "", octave] = NOTE_NAME.exec(text) ?? [];
+  if (letter === undefined) return undefined;
+  const shift = sign === "" ? 0 : "#♯".includes(sign) ? 1 : -1;
+  return 12 * (Number(octave) + 1) + "C D EF G A B".indexOf(letter.toUpperCase()) + shift;
+}

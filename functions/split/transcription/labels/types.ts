@@ -1,0 +1,28 @@
+import { Dropped } from "../../encoders/encoder.js";
+
+/** Times are seconds, and a pitch is a MIDI number, which may be a fraction. */
+export interface Note {
+  start: number;
+  end: number;
+  pitch: number;
+}
+
+/** Pitches that follow no notes. Calls `sound` for each that is sounding at each of the first `frames` frames. */
+export type Contour = (frames: number, sound: (frame: number, pitch: number) => void) => void;
+
+/** What a MIDI or JAMS file holds. */
+export interface Annotations {
+  notes(): Note[];
+  contours(): Contour[];
+}
+
+export function invalid(where: string, problem: string): Dropped {
+  return new Dropped("invalid", `${where}: ${problem}`);
+}
+
+export function checkedNote(note: Note, where: () => string): Note {
+  if (note.start < 0) throw invalid(where(), `a note starts at ${note.start} s, before the audio`);
+  if (note.end < note.start)
+    throw invalid(where(), `a note starts at ${note.start} s and ends earlier, at ${note.end} s`);
+  return note;
+}
