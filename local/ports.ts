@@ -5,7 +5,10 @@ import { CloudStorageObjects } from "../shared/gcp/storage/index.js";
 import { NetworkHttp } from "../shared/http/index.js";
 import { systemClock } from "../shared/ports/clock.js";
 import type { Objects } from "../shared/ports/objects.js";
+import { noBuilds } from "./adapters/builds.js";
+import { localContainers } from "./adapters/containers/index.js";
 import { DuckDbWarehouse } from "./adapters/duckdb/index.js";
+import { LocalEngines } from "./adapters/engines/index.js";
 import { FolderObjects } from "./adapters/folders/index.js";
 import { RoutedObjects } from "./adapters/routed-objects.js";
 import { noVertex } from "./adapters/vertex.js";
@@ -14,7 +17,9 @@ import type { Home } from "./home.js";
 import { WorkerPool } from "./workers/pool.js";
 import type { Notice } from "./workers/protocol.js";
 
-export type LocalPorts = Omit<Context<"warehouse" | "vertex">, "log"> & { http: NetworkHttp };
+export type LocalPorts = Omit<Context<"warehouse" | "vertex" | "containers" | "builds" | "engines">, "log"> & {
+  http: NetworkHttp;
+};
 
 /** The adapters that are the same in every process. After `signal`, they refuse new work. */
 export function localPorts(home: Home, signal?: AbortSignal): LocalPorts {
@@ -31,6 +36,9 @@ export function localPorts(home: Home, signal?: AbortSignal): LocalPorts {
     warehouse,
     http: new NetworkHttp({ stop: signal }),
     vertex: noVertex,
+    containers: localContainers(process.env, signal),
+    builds: noBuilds,
+    engines: new LocalEngines(objects),
     clock: systemClock,
     settings: home.settings,
   };

@@ -32,6 +32,7 @@ export const claim = z.discriminatedUnion("claim", [
 export type Claim = z.infer<typeof claim>;
 
 export function claimRun(pipelines: readonly Pipeline[]): Step {
+  const usesImages = pipelines.some(({ functions }) => functions.some(({ uses }) => uses.includes("containers")));
   return defineStep({
     name: "claim-run",
     title: "Checking the request",
@@ -39,7 +40,7 @@ export function claimRun(pipelines: readonly Pipeline[]): Step {
     timeoutSeconds: 1800,
     reads: ["source"],
     writes: ["state", "scratch", "output"],
-    uses: ["executions", "http", "warehouse", "bus"],
+    uses: ["executions", "http", "warehouse", "bus", ...(usesImages ? (["containers"] as const) : [])],
     publishes: ["events"],
     input: z.object({ request: z.unknown(), execution: z.string() }),
     output: claim,
@@ -59,6 +60,8 @@ export function claimRun(pipelines: readonly Pipeline[]): Step {
       const reuse = async (): Promise<boolean> => {
         const finished = !force && destination && (await findFinished(objects, destination, id));
         if (!finished) return false;
+        if (pipeline.stillHolds && !(await pipeline.stillHolds(pipeline.outcome.parse(finished.outcome), context)))
+          return false;
         await removeSpentJournal(context, destination);
         await outcomes.write(objects, paths.outcome, finished.outcome);
         await announceOutcome({ id, pipeline: pipeline.name, origin }, finished.outcome, true, context);

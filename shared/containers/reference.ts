@@ -1,4 +1,5 @@
 /** Image names, by the grammar that registries and Docker share. What passes holds no space, quote, `$` or leading dash. */
+import { sha256 } from "../digest/index.js";
 import { InputError } from "../errors/index.js";
 
 export const DOCKER_HUB = "docker.io";
@@ -47,6 +48,10 @@ export function formatReference(image: ImageReference): string {
 /** What a registry calls the image, inside its repository. */
 export function versionOf({ tag, digest }: ImageReference): string {
   return digest ?? tag ?? "latest";
+}
+
+export function digestOfBytes(bytes: Uint8Array): string {
+  return `sha256:${sha256(bytes)}`;
 }
 
 export function isLoopback(host: string): boolean {

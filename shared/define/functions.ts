@@ -11,7 +11,7 @@ import type { Settings } from "../settings/index.js";
 export type Place = "source" | "sourceFiles" | "inbox" | "state" | "scratch" | "output" | "outbox" | "tables";
 
 /** The ports that a function has only if it declares them. */
-export type Service = "bus" | "warehouse" | "executions" | "http" | "vertex";
+export type Service = "bus" | "warehouse" | "executions" | "http" | "vertex" | "containers" | "builds" | "engines";
 
 export type Context<S extends Service = never> = Pick<Ports, "objects" | "log" | "clock" | S> & { settings: Settings };
 
@@ -29,6 +29,8 @@ export interface Declaration<S extends Service = Service> {
   publishes?: ReadonlyArray<"events" | "tasks">;
   /** With executions: whether it starts them, and does not only look at them. */
   startsExecutions?: boolean;
+  /** With containers: whether it pushes images, and does not only look at them. */
+  pushesImages?: boolean;
 }
 
 /** A step's way to say "not yet": the workflow waits, then calls it again with the cursor. */
@@ -85,6 +87,10 @@ export interface Endpoint<I = unknown, O = unknown> extends Declaration {
   kind: "endpoint";
   input: z.ZodType<I>;
   output: z.ZodType<O>;
+  /** Finds the input in a call that says more than its body does. */
+  inputOf?(call: { method: string; path: string; body: unknown }): unknown;
+  /** HTTP statuses by error code, where the usual one for the error's kind would mislead. */
+  statuses?: Record<string, number>;
   run(input: I, context: Context<Service>): Promise<O>;
 }
 
@@ -97,7 +103,10 @@ export function defineHandler<T extends keyof Occasions, S extends Service = nev
 }
 
 export function defineEndpoint<I, O, S extends Service = never>(
-  spec: Declaration<S> & Pick<Endpoint<I, O>, "input" | "output"> & { run(input: I, context: Context<S>): Promise<O> },
+  spec: Declaration<S> &
+    Pick<Endpoint<I, O>, "input" | "output" | "inputOf" | "statuses"> & {
+      run(input: I, context: Context<S>): Promise<O>;
+    },
 ): Endpoint<I, O> {
   return { ...spec, kind: "endpoint" };
 }

@@ -71,7 +71,7 @@ export type Dropped =
 export interface Demo {
   request: Record<string, Json>;
   /** A command that tries the result out, and the sentence that introduces it. */
-  next: { title: string; command: string[] };
+  next: { title: string; command: string[]; program?: "node" };
 }
 
 export interface Pipeline<R extends BaseRequest = BaseRequest, O extends Outcome = Outcome> {
@@ -94,12 +94,16 @@ export interface Pipeline<R extends BaseRequest = BaseRequest, O extends Outcome
   refuseFlag?(flag: string): InputError | undefined;
   onDrop?(path: string): Dropped;
   /** Checks what the request names, before any long work. */
-  prepare(request: R, context: Context<"http" | "warehouse">): Promise<Prepared<R>>;
+  prepare(request: R, context: Context<"http" | "warehouse" | "containers">): Promise<Prepared<R>>;
+  /** For a result that lies partly outside the destination: whether a finished run may still be reused. */
+  stillHolds?(outcome: O, context: Context<"containers">): Promise<boolean>;
   /** Undefined for a run that writes nothing. */
   destination(request: R): Destination | undefined;
   offer?(request: R, context: Context): Promise<Offer | undefined>;
   /** The outcome as paragraphs of lines, for a terminal. Its outputs and warnings are shown apart. */
   summarise(result: O): string[][];
+  /** A published version in a few words, for the list of models. */
+  describeVersion?(metrics: Record<string, unknown>): string;
   /** Generates sample input under `folder`. A `tiny` one is only enough for a run. */
   demo(objects: Objects, folder: string, size?: "tiny"): Promise<Demo>;
 }

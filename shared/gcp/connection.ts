@@ -11,6 +11,9 @@ const emulators = z.object({
   bigquery: loopback.optional(),
   workflows: loopback.optional(),
   vertex: loopback.optional(),
+  builds: loopback.optional(),
+  logging: loopback.optional(),
+  registry: loopback.optional(),
 });
 export type Emulators = z.infer<typeof emulators>;
 

@@ -1,7 +1,7 @@
 import type { ClientOptions } from "google-gax";
 import { type Connection, emulatorFor, projectOf } from "./connection.js";
 
-export type GrpcService = "pubsub" | "workflows" | "vertex";
+export type GrpcService = "pubsub" | "workflows" | "vertex" | "builds";
 
 /** An emulator finds the caller's name after this, in the user agent: an insecure channel carries no credentials. */
 export const CALLER_PREFIX = "trainyard-caller/";

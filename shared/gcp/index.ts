@@ -3,7 +3,9 @@ import { NetworkHttp } from "../http/index.js";
 import { systemClock } from "../ports/clock.js";
 import { settingsOf } from "../settings/buckets.js";
 import type { StackSettings } from "../settings/stack.js";
+import { artifactRegistry } from "./artifact-registry.js";
 import { BigQueryWarehouse } from "./bigquery/index.js";
+import { CloudBuild, noEngines } from "./builds/index.js";
 import { confinedObjects } from "./confined-objects.js";
 import type { Connection } from "./connection.js";
 import { cloudLog } from "./log.js";
@@ -23,6 +25,9 @@ export function googleContext(connection: Connection, stack: StackSettings): Con
     executions: new WorkflowExecutions(connection, stack),
     http: new NetworkHttp({ guard: { allowedHosts } }),
     vertex: new VertexAi(connection, stack),
+    containers: artifactRegistry(connection, stack),
+    builds: new CloudBuild(connection, stack),
+    engines: noEngines,
     log: cloudLog,
     clock: systemClock,
     settings: settingsOf(stack),

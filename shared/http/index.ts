@@ -1,12 +1,10 @@
 import type { Dispatcher } from "undici";
-import { hasCode, messageOf, PermanentError, TrainyardError, TransientError } from "../errors/index.js";
+import { PermanentError, TrainyardError } from "../errors/index.js";
 import { isWebAddress } from "../locations/index.js";
 import type { Http, HttpLimits, HttpResponse } from "../ports/http.js";
 import { formatNumber } from "../text/index.js";
 import type { Guard } from "./guard.js";
-
-const MAX_REDIRECTS = 8;
-const REDIRECTS = [301, 302, 303, 307, 308];
+import { explainNetworkError, MAX_REDIRECTS, openAgent, orAbort, REDIRECTS } from "./transport.js";
 
 export interface NetworkOptions {
   /** Ends every exchange under way, which then throws this signal's reason. */
@@ -42,30 +40,13 @@ export class NetworkHttp implements Http {
     } catch (error) {
       this.stop?.throwIfAborted();
       if (error instanceof TrainyardError) throw error;
-      throw explain(error, address.host, deadline.aborted ? limits.deadlineMs : undefined);
+      throw explainNetworkError(error, address.host, deadline.aborted ? limits.deadlineMs : undefined);
     }
   }
 
   async close(): Promise<void> {
     await (await this.agent)?.destroy();
   }
-}
-
-async function openAgent(guard: Guard | undefined): Promise<Dispatcher> {
-  // Only the deadline bounds a slow reply, so undici's own time-outs are off.
-  const options = { headersTimeout: 0, bodyTimeout: 0 };
-  // A proxy would look names up for itself, out of the guard's sight.
-  if (guard) return (await import("./guard.js")).guardedAgent(guard, options);
-  return new (await import("undici")).EnvHttpProxyAgent(options);
-}
-
-/** undici notices a signal only once it has connected. */
-function orAbort<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }
 
 async function send(agent: Dispatcher, address: URL, maxBytes: number, signal: AbortSignal): Promise<HttpResponse> {
@@ -111,25 +92,4 @@ function parseAddress(url: string, base?: URL): URL {
 
 function badAddress(url: string, problem: string): PermanentError {
   return new PermanentError("bad-address", `${url} ${problem}`, { fix: "Correct the address." });
-}
-
-function explain(cause: unknown, host: string, missedDeadlineMs?: number): TrainyardError {
-  const details = { fix: `Check the connection, and that ${host} is up.`, cause };
-  if (missedDeadlineMs) {
-    return new TransientError("timed-out", `${host} took more than ${missedDeadlineMs / 1000} s`, details);
-  }
-  const code = cause instanceof Error && "code" in cause ? String(cause.code) : "";
-  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
-    return new PermanentError("bad-certificate", `${host} has a certificate that cannot be trusted (${code})`, {
-      fix: "If it is your organisation's own, name its authority's file in NODE_EXTRA_CA_CERTS.",
-      cause,
-    });
-  }
-  if (hasCode(cause, "ENOTFOUND", "EAI_AGAIN")) {
-    return new TransientError("unreachable", `The name ${host} could not be looked up`, details);
-  }
-  if (hasCode(cause, "ECONNREFUSED", "EHOSTUNREACH", "ENETUNREACH", "ETIMEDOUT", "UND_ERR_CONNECT_TIMEOUT")) {
-    return new TransientError("unreachable", `${host} could not be reached (${code})`, details);
-  }
-  return new TransientError("connection-lost", `The connection to ${host} broke (${messageOf(cause)})`, details);
 }

@@ -1,5 +1,7 @@
+import type { Builds, Engines } from "./builds.js";
 import type { Bus } from "./bus.js";
 import type { Clock } from "./clock.js";
+import type { Containers } from "./containers.js";
 import type { Executions } from "./executions.js";
 import type { Http } from "./http.js";
 import type { Log } from "./log.js";
@@ -15,6 +17,9 @@ export interface Ports {
   executions: Executions;
   http: Http;
   vertex: Vertex;
+  containers: Containers;
+  builds: Builds;
+  engines: Engines;
   log: Log;
   clock: Clock;
 }

@@ -6,6 +6,7 @@ import type { Http } from "../../shared/ports/http.js";
 import type { Objects, Precondition } from "../../shared/ports/objects.js";
 import type { Warehouse } from "../../shared/ports/warehouse.js";
 import { mayPublish, mayUse } from "./grants.js";
+import { imagePorts } from "./image-ports.js";
 import type { Invocation } from "./invocation.js";
 import { bytesOf } from "./memory-objects.js";
 
@@ -26,6 +27,7 @@ export function contextOf(invocation: Invocation): Context<Service> {
           return Reflect.apply(Reflect.get(target, method), target, args);
         },
     }),
+    ...imagePorts(invocation),
     clock: { nowMs: () => world.timeline.nowMs, sleep: (ms) => actor.sleep(ms) },
     log: { write: (entry) => void (invocation.gone || world.logs.push(entry)), progress() {} },
     bus: {

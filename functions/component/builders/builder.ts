@@ -1,18 +1,25 @@
 import { z } from "zod";
+import type { BuildContext } from "../../../shared/containers/context.js";
+import {
+  formatReference,
+  type ImageReference,
+  parseReference,
+  repositoryName,
+} from "../../../shared/containers/reference.js";
 import type { Context, Pending } from "../../../shared/define/functions.js";
+import { join } from "../../../shared/locations/index.js";
 import type { ImageOptions } from "./options.js";
 
-/** What an image is built from. */
-export interface BuildSource {
-  /** A function's folder holds only its `main.mjs`, and the Dockerfile that `functionDockerfile` wrote for it. */
-  kind: "function" | "dockerfile";
-  /** The build context. */
-  folder: string;
-  /** The Dockerfile's path inside the folder. */
-  dockerfile: string;
-  /** For a folder that was unpacked from an archive, as storage keeps no modes: the paths that were executable. */
-  executables?: readonly string[];
-}
+export type BuildSource =
+  /** `program` is the location of the bundled function. */
+  | { kind: "function"; program: string }
+  /** `digest` is what `digestContext` gave, and `open` puts the same context on this machine's disk again. */
+  | {
+      kind: "dockerfile";
+      dockerfile: string;
+      digest: string;
+      open<T>(use: (context: BuildContext) => Promise<T>): Promise<T>;
+    };
 
 /** The archive's name in the output folder. */
 export const IMAGE_ARCHIVE = "image.tar";
@@ -40,7 +47,37 @@ export interface Build {
   options: ImageOptions;
   /** A folder of the run's own, for work in progress. */
   scratch: string;
+  /** The same for every attempt at this build, and for no other. */
+  id: string;
 }
 
+export type BuilderContext = Context<"containers" | "builds" | "engines">;
+
 /** A failure or a time-out throws, with the end of the build's log. Calls may repeat and overlap. */
-export type Builder = (build: Build, context: Context) => Promise<BuiltImage | Pending>;
+export type Builder = (build: Build, context: BuilderContext) => Promise<BuiltImage | Pending>;
+
+export function targetOf({ targetImage = "" }: ImageOptions): ImageReference {
+  return parseReference(targetImage);
+}
+
+/** Undefined for an image that is to be pushed. */
+export function archiveOf({ options, scratch }: Build): string | undefined {
+  return options.imageArchive ? join(scratch, IMAGE_ARCHIVE) : undefined;
+}
+
+/** What every builder says of its image. */
+export function describeImage(build: Build, digest: string): BuiltImage {
+  const { options } = build;
+  const target = targetOf(options);
+  const archive = archiveOf(build);
+  const image = `${repositoryName(target)}@${digest}`;
+  return {
+    image,
+    tag: formatReference(target),
+    digest,
+    builder: options.builder,
+    archive,
+    reused: false,
+    warnings: [],
+  };
+}
