@@ -42,8 +42,6 @@ export class Cosines {
     return Cosines.open(vectors, (values) => values.set(vectors.values));
   }
 
-  /** The first item with a value that is not finite, if any. */
-  readonly broken?: number;
   /** The reciprocal of each vector's length. NaN for a zero vector, so that it fails every comparison. */
   private readonly scales: Float32Array;
   private readonly query: Float32Array;
@@ -60,7 +58,6 @@ export class Cosines {
     this.out = workspace.floats(1);
     for (let item = 0; item < count; item++) {
       const length = lengthOf(values, item * dimensions, dimensions);
-      if (!Number.isFinite(length)) this.broken ??= item;
       this.scales[item] = length > LEAST_LENGTH ? 1 / length : Number.NaN;
     }
   }

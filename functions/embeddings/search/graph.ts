@@ -1,0 +1,52 @@
+import { setImmediate } from "node:timers/promises";
+import type { Graph, GraphBuilder, Graphs } from "../../../shared/neighbours/index.js";
+import type { Cosines } from "../maths/cosines.js";
+import { seededRandom } from "../maths/random.js";
+import { byGraph, RECALL_AT, widestBreadth } from "./nearest.js";
+import { examiner } from "./quality.js";
+
+/** Adding blocks the thread, so it is done in batches between which timers and signals are heard. */
+const BATCH = 16_384;
+const LEAST_RECALL = 0.95;
+const TUNING_QUERIES = 500;
+const WIDENING = 1.25;
+
+/** Items go in at random: in order of popularity, the same graph misses twice as many neighbours or more. */
+export async function buildGraph(
+  graphs: Graphs,
+  cosines: Cosines,
+  seed: number,
+  threads: number,
+): Promise<GraphBuilder> {
+  const { count, dimensions } = cosines.vectors;
+  const random = seededRandom(seed, "graph");
+  const order: number[] = [];
+  for (let item = 0; item < count; item++) {
+    if (!cosines.hasDirection(item)) continue;
+    const place = Math.floor(random() * (order.length + 1));
+    order.push(order[place] ?? item);
+    order[place] = item;
+  }
+  const graph = graphs.create(dimensions);
+  for (let from = 0; from < order.length; from += BATCH) {
+    const items = order.slice(from, from + BATCH);
+    const units = new Float32Array(items.length * dimensions);
+    for (const [at, item] of items.entries()) units.set(cosines.direction([item]) ?? [], at * dimensions);
+    graph.add(BigUint64Array.from(items, BigInt), units, threads);
+    await setImmediate();
+  }
+  return graph;
+}
+
+/**
+ * The narrowest search that misses at most half of what the gate allows, since the gate draws another sample.
+ * Undefined when exact search would be quicker.
+ */
+export function tuneBreadth(graph: Graph, cosines: Cosines, minRecall: number, seed: number): number | undefined {
+  const target = (1 + Math.max(minRecall, LEAST_RECALL)) / 2;
+  const examine = examiner(cosines, TUNING_QUERIES, seededRandom(seed, "tuning"));
+  for (let breadth = RECALL_AT; breadth <= widestBreadth(cosines); breadth = Math.ceil(breadth * WIDENING)) {
+    if (examine(byGraph(cosines, graph, breadth)).recall >= target) return breadth;
+  }
+  return undefined;
+}
