@@ -34,7 +34,11 @@ export async function tableOf<Key extends string>(content: Content, options: Tab
   const layouts = rankLayouts((await gridsOf(content, options)).map((grid) => findLayout(grid, options)));
   const best = layouts[0];
   if (!best || best.header.length === 0) throw emptyFile(name);
-  return new GridTable(content.kind === "xlsx" ? (onlySheet(name, layouts) ?? best) : best, options.columns);
+  return new GridTable(
+    content.kind === "xlsx" ? (onlySheet(name, layouts) ?? best) : best,
+    options.columns,
+    options.ragged,
+  );
 }
 
 async function gridsOf<Key extends string>(content: Content, options: TableOptions<Key>): Promise<Grid[]> {

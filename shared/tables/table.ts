@@ -29,6 +29,7 @@ export class GridTable<Key extends string> implements Table<Key> {
   constructor(
     private readonly layout: Layout,
     wanted: WantedColumns<Key>,
+    private readonly ragged = false,
   ) {
     const { grid, header, headerLine } = layout;
     this.format = grid.format;
@@ -94,7 +95,7 @@ export class GridTable<Key extends string> implements Table<Key> {
   }
 
   private pick(raw: RawRow): TableRow<Key> {
-    if (raw.cells.length > this.header.length && this.format === "delimited") this.checkOverflow(raw);
+    if (raw.cells.length > this.header.length && this.format === "delimited" && !this.ragged) this.checkOverflow(raw);
     const cells = { ...this.emptyCells };
     for (const { key, position, verbatim, exact, identifier } of this.picks) {
       const text = tidyCell(raw.cells[position] ?? "", verbatim);

@@ -24,6 +24,8 @@ export interface TableOptions<Key extends string> {
   sheet?: string | undefined;
   /** Asked when no header is found: names the columns if the first rows leave no doubt about them. */
   headerless?: (rows: string[][]) => string[] | undefined;
+  /** Passes over the cells beyond the last column, for a format whose rows may end in a list. */
+  ragged?: boolean;
   /** Asks `headerless` even when a row could be the header, for a test so strict that no header passes it. */
   headerlessFirst?: boolean;
 }

@@ -22,3 +22,7 @@ it("lets a strict test for a headerless table overrule a row that looks like the
   const options = { columns: { name: ID_AND_NAME.name }, headerless: () => ["id", "name"], headerlessFirst: true };
   expect((await read("1,cat\n2,title\n3,dog\n", options)).values).toEqual([["cat"], ["title"], ["dog"]]);
 });
+
+it("passes over cells beyond the last column when the table may be ragged", async () => {
+  expect((await read("id,name\n1,cat,0,1,1\n", { ragged: true })).values).toEqual([["1", "cat"]]);
+});
