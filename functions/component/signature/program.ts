@@ -1,0 +1,91 @@
+import type { CompilerHost, CompilerOptions, Program, ResolvedModuleFull } from "typescript";
+import { join, parent, within } from "../../../shared/locations/index.js";
+import { realPath, withSlashes } from "../source/bounds.js";
+import type { Source } from "../source/open.js";
+import type { Compiler } from "./compiler.js";
+import { marked, OUR_TYPES } from "./marks.js";
+import { confinedReader, type Tsconfig } from "./tsconfig.js";
+
+/** A `quick` program has neither the standard library nor any package's types. Most signatures need no more. */
+export type Depth = "quick" | "full";
+
+export const PACKAGE_NAME = "trainyard";
+const MODULE = "/trainyard-types/module.d.ts";
+const GLOBALS = "/trainyard-types/globals.d.ts";
+const QUICK_LIBRARY = "/trainyard-types/quick.d.ts";
+
+const EMPTY_INTERFACES = "Boolean Function CallableFunction NewableFunction IArguments Number Object RegExp String";
+
+const MADE_UP = new Map([
+  [MODULE, OUR_TYPES.map((line) => `export ${line}`).join("\n")],
+  [GLOBALS, OUR_TYPES.join("\n")],
+  [
+    QUICK_LIBRARY,
+    `${EMPTY_INTERFACES.replace(/\w+/g, "interface $& {}")}
+    interface Array<T> { length: number; [index: number]: T }
+    interface ReadonlyArray<T> { readonly length: number; readonly [index: number]: T }
+    interface Promise<T> { then(fulfilled: (value: T) => unknown): unknown }
+    type Record<K extends keyof any, T> = { [P in K]: T };`,
+  ],
+]);
+
+/** Parses the entry and what it imports. Nothing is run: not the source, and no plugin that a tsconfig.json names. */
+export function createProgram(ts: Compiler, source: Source, { paths }: Tsconfig, depth: Depth): Program {
+  const entry = join(source.root, source.entry);
+  const full = depth === "full";
+  const options: CompilerOptions = {
+    target: ts.ScriptTarget.ESNext,
+    module: ts.ModuleKind.Preserve,
+    moduleResolution: ts.ModuleResolutionKind.Bundler,
+    moduleDetection: ts.ModuleDetectionKind.Force,
+    customConditions: ["node"],
+    strict: true,
+    allowJs: full,
+    resolveJsonModule: true,
+    jsx: ts.JsxEmit.Preserve,
+    noEmit: true,
+    paths,
+    pathsBasePath: source.root,
+    configFilePath: join(parent(entry), "tsconfig.json"),
+    types: full ? ["node"] : [],
+    ...(full ? { lib: ["lib.esnext.d.ts"] } : { noLib: true }),
+  };
+  const rootNames = [entry, GLOBALS, ...(full ? [] : [QUICK_LIBRARY])];
+  return ts.createProgram({ rootNames, options, host: hostFor(ts, source, options, depth) });
+}
+
+function hostFor(ts: Compiler, source: Source, options: CompilerOptions, depth: Depth): CompilerHost {
+  const library = parent(withSlashes(ts.getDefaultLibFilePath(options)));
+  const reader = confinedReader(ts, source);
+  const cache = ts.createModuleResolutionCache(source.root, (name) => name, options);
+  const resolve = (name: string, importer: string): ResolvedModuleFull | undefined => {
+    if (name === PACKAGE_NAME) return { resolvedFileName: MODULE, extension: ts.Extension.Dts };
+    const found = ts.resolveModuleName(name, importer, options, host, cache).resolvedModule;
+    return depth === "quick" && found?.isExternalLibraryImport ? undefined : found;
+  };
+  const host: CompilerHost = {
+    ...reader,
+    getSourceFile(path, language) {
+      const isLibrary = within(library, join(path)) !== undefined;
+      const text = MADE_UP.get(path) ?? (isLibrary ? ts.sys.readFile(path) : reader.readFile(path));
+      if (text === undefined) return undefined;
+      const given = typeof language === "object" ? language : { languageVersion: language };
+      const how = { ...given, ...(isLibrary && { jsDocParsingMode: ts.JSDocParsingMode.ParseNone }) };
+      const file = ts.createSourceFile(path, text, how);
+      const withMarks = marked(ts, file);
+      return withMarks === text ? file : ts.createSourceFile(path, withMarks, how);
+    },
+    resolveModuleNameLiterals: (names, importer) =>
+      names.map(({ text }) => ({ resolvedModule: resolve(text, importer) })),
+    directoryExists: (path) => ts.sys.directoryExists(path),
+    realpath: (path) => realPath(path) ?? path,
+    getDefaultLibFileName: () => ts.getDefaultLibFilePath(options),
+    getDefaultLibLocation: () => library,
+    getCurrentDirectory: () => source.root,
+    getCanonicalFileName: (path) => path,
+    useCaseSensitiveFileNames: () => true,
+    getNewLine: () => "\n",
+    writeFile() {},
+  };
+  return host;
+}

@@ -1,0 +1,49 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { compile } from "../../functions/component/compile.js";
+import type { ComponentRequest } from "../../functions/component/request.js";
+import { withSource } from "../../functions/component/source/open.js";
+import { FolderObjects } from "../../local/adapters/folders/index.js";
+import { InputError } from "../../shared/errors/index.js";
+import { tempFolder } from "../support/folders.js";
+
+export type Files = Record<string, string | Uint8Array>;
+type Options = Partial<Pick<ComponentRequest, "export" | "name" | "entry" | "root">>;
+
+export function compileAt(source: string, options: Options = {}) {
+  return withSource({ source, ...options }, new FolderObjects(), (opened) => compile(opened, options));
+}
+
+/** Compiles `fn.ts`, which is given as its text or among other files. */
+export function compiled(files: Files | string, options?: Options) {
+  return compileAt(join(tempFolder(typeof files === "string" ? { "fn.ts": files } : files), "fn.ts"), options);
+}
+
+export async function signatureOf(files: Files | string, options?: Options) {
+  return (await compiled(files, options)).record.signature;
+}
+
+export async function refusal(work: Promise<unknown>): Promise<InputError> {
+  const thrown = await work.then(
+    () => new Error("It was accepted"),
+    (error: unknown) => error,
+  );
+  if (thrown instanceof InputError) return thrown;
+  throw thrown;
+}
+
+/** Runs main.mjs in a folder that holds nothing else. */
+export function runProgram(program: string, ...args: string[]) {
+  const folder = tempFolder({ "main.mjs": program });
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["main.mjs", ...args], {
+    cwd: folder,
+    encoding: "utf8",
+    timeout: 100_000,
+  });
+  return { status, stdout, stderr, folder };
+}
+
+export function npmPackage(name: string, files: Record<string, string>, manifest: object = {}): Files {
+  const all = { "package.json": JSON.stringify({ name, version: "1.2.3", ...manifest }), ...files };
+  return Object.fromEntries(Object.entries(all).map(([path, text]) => [`node_modules/${name}/${path}`, text]));
+}
