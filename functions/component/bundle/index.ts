@@ -33,8 +33,6 @@ export async function bundle(parts: Parts): Promise<Bundle> {
     absWorkingDir: source.root,
     tsconfigRaw: { compilerOptions: { ...tsconfig.emitting, paths: tsconfig.paths } },
     metafile: true,
-    // Otherwise a class whose name another module also uses would be renamed, where code may rely on it.
-    keepNames: true,
     logOverride: Object.fromEntries(COMPUTED_IMPORTS.map((id) => [id, "warning"])),
     plugins: [ourModules(parts), inspector.plugin],
   }).catch((failure: Partial<BuildFailure>) => {
