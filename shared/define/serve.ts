@@ -50,22 +50,24 @@ export async function serveStep(step: Step, body: unknown, context: Context<Serv
   }
 }
 
-export type EndpointReply = { status: 200; body: unknown } | { status: 400 | 422 | 503; body: ErrorBody };
+export type EndpointReply = { status: 200; body: unknown } | { status: 400 | 404 | 405 | 422 | 503; body: ErrorBody };
 
 export async function serveEndpoint(
   endpoint: Endpoint,
   body: unknown,
   context: Context<Service>,
+  line: { method: string; path: string } = { method: "POST", path: "/" },
 ): Promise<EndpointReply> {
   const log = withFields(context.log, { function: endpoint.name });
   try {
-    const input = endpoint.input.safeParse(body);
+    const input = endpoint.input.safeParse(endpoint.inputOf ? endpoint.inputOf({ ...line, body }) : body);
     if (input.success) return { status: 200, body: await endpoint.run(input.data, { ...context, log }) };
     const fix = `Send a JSON body that fits this schema: ${JSON.stringify(z.toJSONSchema(endpoint.input, { io: "input" }))}`;
     throw new InputError("bad-request", z.prettifyError(input.error), { fix });
   } catch (thrown) {
     const error = logFailure(log, thrown);
-    return { status: STATUS[error.kind], body: error.toJSON() };
+    const own = endpoint.statuses?.[error.code];
+    return { status: own === 404 || own === 405 ? own : STATUS[error.kind], body: error.toJSON() };
   }
 }
 

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { TrainyardError } from "../errors/index.js";
 
 export type Cell = string | number | null;
 export type Columns = Record<string, "text" | "integer">;
@@ -36,6 +37,11 @@ export function checkedName(name: string): string {
   return name;
 }
 
+/** Column names, checked, as `format` writes each. */
+export function columnList(columns: readonly string[], format: (name: string) => string, separator = ", "): Sql {
+  return new Sql([columns.map((name) => format(checkedName(name))).join(separator)]);
+}
+
 /** What the warehouses spell differently. The rest of a query must be SQL that all of them accept. */
 export interface Dialect {
   /** The SHA-256 of a text's UTF-8 bytes, in lower-case hex. */
@@ -51,13 +57,44 @@ export interface UserTable {
   rows(): AsyncIterable<string[]>;
 }
 
+/** Rows that a warehouse may be able to read by itself. A delimited file has `header` as its first line. */
+export type NativeSource =
+  | { kind: "delimited"; uri: string; delimiter: string; header: readonly string[] }
+  | { kind: "json-lines" | "parquet"; uri: string }
+  | { kind: "table"; database: string; name?: string | undefined };
+
+/** One side's vector for one item. Each item has two, as a row and as a column of the scores. */
+export interface Factors {
+  item: number;
+  weights: number[];
+  intercept: number;
+}
+
+/** Matrix factorisation inside the warehouse, which costs money. A job's name can be used once, ever. */
+export interface Factoriser {
+  /** `scores` names a table of `item1`, `item2` and `score`. Starting a job that exists does nothing. */
+  start(job: string, scores: string, dimensions: number): Promise<void>;
+  /** An error is what the job ended with. */
+  state(job: string): Promise<"absent" | "running" | "done" | TrainyardError>;
+  /** Fails with `not-found` once the model has expired. */
+  factors(job: string): AsyncIterable<Factors>;
+}
+
 /** Scratch tables and queries over them. A table is replaced whole or not at all, and expires by itself. */
 export interface Warehouse {
   readonly dialect: Dialect;
+  readonly factoriser?: Factoriser;
   load<C extends Columns>(name: string, columns: C, rows: Iterable<Row<C>> | AsyncIterable<Row<C>>): Promise<void>;
+  /**
+   * Loads some of a source's columns as text, with null for an empty cell. `columns` gives the source's name for each
+   * of ours. It answers false, and keeps nothing, unless every cell is what the table reader, or `open`, would give.
+   */
+  loadNatively?(name: string, source: NativeSource, columns: Record<string, string>): Promise<boolean>;
   /** Keeps a query's result as a table. */
   create(name: string, query: Sql): Promise<void>;
   query<T>(query: Sql, row: z.ZodType<T>): AsyncIterable<T>;
+  /** A large result of numbers, none of them null, in no order. A batch has an array for each of `columns`. */
+  numbers(query: Sql, columns: readonly string[]): AsyncIterable<Float64Array[]>;
   /** Writes a query's result as one object of JSON Lines. */
   export(query: Sql, uri: string): Promise<void>;
   /** `database` is a DuckDB file, or `bq://PROJECT.DATASET`. With no `name`, it opens the database's only table. */

@@ -101,6 +101,10 @@ function warehouseOf(invocation: Invocation, objects: Objects): Warehouse {
       await read("/tables");
       yield* real().query(query, row);
     },
+    async *numbers(query, columns) {
+      await read("/tables");
+      yield* real().numbers(query, columns);
+    },
     export: (query, uri) => read("/tables").then(() => real().export(query, uri)),
     open: (database, name) => read("/source").then(() => real().open(database, name)),
   };

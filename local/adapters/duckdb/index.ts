@@ -2,13 +2,16 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import type { DuckDBResult } from "@duckdb/node-api";
 import type { z } from "zod";
 import { notFound, type Objects } from "../../../shared/ports/objects.js";
 import {
   type Columns,
   checkedName,
+  columnList,
   type Dialect,
   jsonLines,
+  type NativeSource,
   type Row,
   type Sql,
   sql,
@@ -17,6 +20,7 @@ import {
   withoutNulls,
 } from "../../../shared/ports/warehouse.js";
 import { statPath } from "../folders/listing.js";
+import { readNatively } from "./native.js";
 import { explainDuckDb, openSession, quoteName, quotePath, quoteText, type Session } from "./session.js";
 import { openUserTable } from "./user-tables.js";
 
@@ -48,15 +52,20 @@ export class DuckDbWarehouse implements Warehouse {
     });
   }
 
+  loadNatively(name: string, source: NativeSource, columns: Record<string, string>): Promise<boolean> {
+    return this.withSession(async (session) => {
+      const draft = await readNatively(session, source, columns, (text) => writeDraft(session, { text, values: [] }));
+      if (draft) await this.adopt(draft, name);
+      return draft !== undefined;
+    });
+  }
+
   create(name: string, query: Sql): Promise<void> {
     return this.withSession(async (session) => this.keep(session, name, await this.render(query)));
   }
 
-  async *query<T>(query: Sql, row: z.ZodType<T>): AsyncGenerator<T> {
-    const { text, values } = await this.render(query);
-    const session = await openSession(this.spillFolder);
-    try {
-      const result = await session.connection.stream(text, values);
+  query<T>(query: Sql, row: z.ZodType<T>): AsyncGenerator<T> {
+    return this.streamed(query, async function* (result) {
       const names = result.columnNames();
       for await (const rows of result.yieldRowsJs()) {
         for (const cells of rows) {
@@ -68,11 +77,21 @@ export class DuckDbWarehouse implements Warehouse {
           yield row.parse(record);
         }
       }
-    } catch (error) {
-      throw explainDuckDb(error, this.folder);
-    } finally {
-      await session.close();
-    }
+    });
+  }
+
+  numbers(query: Sql, columns: readonly string[]): AsyncGenerator<Float64Array[]> {
+    const doubles = columnList(columns, (name) => `CAST(${name} AS DOUBLE)`);
+    return this.streamed(sql`SELECT ${doubles} FROM (${query})`, async function* (result) {
+      for await (const chunk of result) {
+        yield columns.map((_name, at) => {
+          const vector = chunk.getColumnVector(at);
+          const values = new Float64Array(chunk.rowCount);
+          for (let row = 0; row < values.length; row++) values[row] = vector.getItem(row) as number;
+          return values;
+        });
+      }
+    });
   }
 
   export(query: Sql, uri: string): Promise<void> {
@@ -92,12 +111,25 @@ export class DuckDbWarehouse implements Warehouse {
     return join(this.folder, "tables", `${checkedName(name)}.parquet`);
   }
 
-  private async keep({ connection, folder }: Session, name: string, { text, values }: Statement): Promise<void> {
-    const draft = join(folder, "table.parquet");
-    await connection.run("SET preserve_insertion_order = false");
-    await connection.run(`COPY (${text}) TO ${quoteText(draft)} (${PARQUET})`, values);
+  private async keep(session: Session, name: string, statement: Statement): Promise<void> {
+    await this.adopt(await writeDraft(session, statement), name);
+  }
+
+  private async adopt(draft: string, name: string): Promise<void> {
     await mkdir(join(this.folder, "tables"), { recursive: true });
     await rename(draft, this.fileOf(name));
+  }
+
+  private async *streamed<T>(query: Sql, read: (result: DuckDBResult) => AsyncIterable<T>): AsyncGenerator<T> {
+    const { text, values } = await this.render(query);
+    const session = await openSession(this.spillFolder);
+    try {
+      yield* read(await session.connection.stream(text, values));
+    } catch (error) {
+      throw explainDuckDb(error, this.folder);
+    } finally {
+      await session.close();
+    }
   }
 
   private async render(query: Sql): Promise<Statement> {
@@ -116,16 +148,23 @@ export class DuckDbWarehouse implements Warehouse {
     return statement;
   }
 
-  private async withSession(work: (session: Session) => Promise<void>): Promise<void> {
+  private async withSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
     const session = await openSession(this.spillFolder);
     try {
-      await work(session);
+      return await work(session);
     } catch (error) {
       throw explainDuckDb(error, this.folder);
     } finally {
       await session.close();
     }
   }
+}
+
+async function writeDraft({ connection, folder }: Session, { text, values }: Statement): Promise<string> {
+  const draft = join(folder, "table.parquet");
+  await connection.run("SET preserve_insertion_order = false");
+  await connection.run(`COPY (${text}) TO ${quoteText(draft)} (${PARQUET})`, values);
+  return draft;
 }
 
 interface Statement {

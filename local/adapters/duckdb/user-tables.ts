@@ -7,7 +7,35 @@ import { openSession, quoteName, quoteText, type Session } from "./session.js";
 
 /** A table or view in the user's own DuckDB file, which is only ever opened for reading. */
 export async function openUserTable(spillFolder: string, database: string, wanted?: string): Promise<UserTable> {
-  const tables = await describeTables(spillFolder, database);
+  const described = await attached(spillFolder, database);
+  const found = await findTable(described, database, wanted).finally(() => described.close());
+  const cells = found.columns.map((column) => `COALESCE(CAST(${quoteName(column)} AS VARCHAR), '')`);
+  const query = `SELECT ${cells.join(", ")} FROM ${found.reference}`;
+  const files = await Promise.all([database, `${database}.wal`].map(statPath));
+  return {
+    name: `${database} (${found.name})`,
+    version: files.map((stats) => (stats ? generationOf(stats) : "")).join(),
+    columns: found.columns,
+    async *rows() {
+      const session = await attached(spillFolder, database);
+      try {
+        for await (const rows of (await session.connection.stream(query)).yieldRowsJs()) {
+          for (const row of rows) yield row.map(String);
+        }
+      } finally {
+        await session.close();
+      }
+    },
+  };
+}
+
+/** In a session that has the database attached. */
+export async function findTable(
+  session: Session,
+  database: string,
+  wanted: string | undefined,
+): Promise<{ name: string; reference: string; columns: string[] }> {
+  const tables = await describeTables(session);
   const names = tables.map(({ name }) => name);
   const matches = tables.filter(({ name, schema }) =>
     wanted ? [name, `${schema}.${name}`].some((one) => one.toLowerCase() === wanted.toLowerCase()) : true,
@@ -19,53 +47,31 @@ export async function openUserTable(spillFolder: string, database: string, wante
       fix: `Name one with --table${names.length > 0 ? `: ${someOf(names, 12)}` : ""}.`,
     });
   }
-
-  const cells = found.columns.map((column) => `COALESCE(CAST(${quoteName(column)} AS VARCHAR), '')`);
-  const query = `SELECT ${cells.join(", ")} FROM source.${quoteName(found.schema)}.${quoteName(found.name)}`;
-  const files = await Promise.all([database, `${database}.wal`].map(statPath));
-  return {
-    name: `${database} (${found.name})`,
-    version: files.map((stats) => (stats ? generationOf(stats) : "")).join(),
-    columns: found.columns,
-    async *rows() {
-      const session = await attach(spillFolder, database);
-      try {
-        // Otherwise a timestamp's text would depend on the machine.
-        await session.connection.run("SET TimeZone = 'UTC'");
-        for await (const rows of (await session.connection.stream(query)).yieldRowsJs()) {
-          for (const row of rows) yield row.map(String);
-        }
-      } finally {
-        await session.close();
-      }
-    },
-  };
+  return { ...found, reference: `source.${quoteName(found.schema)}.${quoteName(found.name)}` };
 }
 
-async function describeTables(
-  spillFolder: string,
-  database: string,
-): Promise<Array<{ schema: string; name: string; columns: string[] }>> {
-  const session = await attach(spillFolder, database);
-  try {
-    const result = await session.connection.runAndReadAll(
-      `SELECT table_schema, table_name, list(column_name ORDER BY ordinal_position)
-       FROM information_schema.columns WHERE table_catalog = 'source' GROUP BY 1, 2 ORDER BY 1, 2`,
-    );
-    return result.getRowsJS().map(([schema, name, columns]) => ({
-      schema: String(schema),
-      name: String(name),
-      columns: Array.isArray(columns) ? columns.map(String) : [],
-    }));
-  } finally {
-    await session.close();
-  }
+async function describeTables(session: Session): Promise<Array<{ schema: string; name: string; columns: string[] }>> {
+  const result = await session.connection.runAndReadAll(
+    `SELECT table_schema, table_name, list(column_name ORDER BY ordinal_position)
+     FROM information_schema.columns WHERE table_catalog = 'source' GROUP BY 1, 2 ORDER BY 1, 2`,
+  );
+  return result.getRowsJS().map(([schema, name, columns]) => ({
+    schema: String(schema),
+    name: String(name),
+    columns: Array.isArray(columns) ? columns.map(String) : [],
+  }));
 }
 
-async function attach(spillFolder: string, database: string): Promise<Session> {
+export async function attach({ connection }: Session, database: string): Promise<void> {
+  await connection.run(`ATTACH ${quoteText(database)} AS source (READ_ONLY, TYPE DUCKDB)`);
+  // Otherwise a timestamp's text would depend on the machine.
+  await connection.run("SET TimeZone = 'UTC'");
+}
+
+async function attached(spillFolder: string, database: string): Promise<Session> {
   const session = await openSession(spillFolder);
   try {
-    await session.connection.run(`ATTACH ${quoteText(database)} AS source (READ_ONLY, TYPE DUCKDB)`);
+    await attach(session, database);
     return session;
   } catch (cause) {
     await session.close();

@@ -1,12 +1,16 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { PermanentError } from "../../errors/index.js";
 import type { Objects } from "../../ports/objects.js";
 import {
   type Columns,
   checkedName,
+  columnList,
+  type Factoriser,
   jsonLines,
+  type NativeSource,
   type Row,
   type Sql,
+  sql,
   type UserTable,
   type Warehouse,
   withoutNulls,
@@ -14,11 +18,12 @@ import {
 import { type Connection, projectOf } from "../connection.js";
 import { Api } from "./api.js";
 import { readableDataset } from "./datasets.js";
+import { bigQueryMl } from "./factoriser.js";
 import { JOB_TRIES, type JobPlan, newJob, REPLACE, runJob, runQuery } from "./jobs.js";
 import { resultPages, type WireValue } from "./pages.js";
 import { googleSql, render, type Statement, type TableReference } from "./statement.js";
 import { upload } from "./upload.js";
-import { openUserTable } from "./user-tables.js";
+import { copyOfColumns, openUserTable } from "./user-tables.js";
 
 export interface BigQueryOptions {
   /** Holds the scratch tables, and its default expiry removes them. Without one, only `open` works. */
@@ -30,6 +35,8 @@ export interface BigQueryOptions {
 }
 
 const TYPES = { text: "STRING", integer: "INTEGER" };
+/** So many rows carry a result of numbers. A row may hold 100 MB, and a page about 10. */
+const BUNDLES = 1024;
 
 /**
  * The warehouse port on BigQuery. Each method names the `bigquery.*` permissions that it needs: `jobs.create` is held on
@@ -37,6 +44,13 @@ const TYPES = { text: "STRING", integer: "INTEGER" };
  */
 export class BigQueryWarehouse implements Warehouse {
   readonly dialect = googleSql;
+  /** Needs jobs.create, tables.getData, models.create, models.updateData and models.getData. */
+  readonly factoriser: Factoriser = bigQueryMl({
+    api: () => this.apiFor(),
+    plan: (action) => this.plan("model", action),
+    referenceTo: (name) => this.referenceTo(name),
+    query: (query, row) => this.query(query, row),
+  });
   private readonly apis = new Map<string, Api>();
 
   constructor(
@@ -61,6 +75,16 @@ export class BigQueryWarehouse implements Warehouse {
     await runJob(api, plan, tries, () => upload(api, plan, newJob(api, plan, { load }), jsonLines(rows, withoutNulls)));
   }
 
+  /** Only a table in the scratch dataset's own location is copied in place. Needs what `open` and `create` do. */
+  async loadNatively(name: string, source: NativeSource, columns: Record<string, string>): Promise<boolean> {
+    if (source.kind !== "table" || !source.name) return false;
+    const dataset = readableDataset(source.database, this.connection.project, this.options.readDatasets);
+    const api = this.apiFor();
+    const copy = await copyOfColumns(api, { ...dataset, tableId: source.name }, columns, this.options.region);
+    if (copy) await runQuery(api, this.plan("create", `create the table ${name}`), copy, this.referenceTo(name));
+    return copy !== undefined;
+  }
+
   /** Needs jobs.create, tables.getData, tables.create and tables.updateData. */
   async create(name: string, query: Sql): Promise<void> {
     const destination = this.referenceTo(name);
@@ -70,6 +94,21 @@ export class BigQueryWarehouse implements Warehouse {
   /** Needs jobs.create and tables.getData. */
   async *query<T>(query: Sql, row: z.ZodType<T>): AsyncGenerator<T> {
     for await (const record of this.records(query)) yield row.parse(record);
+  }
+
+  /** Needs what `query` does. The API spends some forty bytes on a cell, so rows travel bundled into long texts. */
+  async *numbers(query: Sql, columns: readonly string[]): AsyncGenerator<Float64Array[]> {
+    const line = columnList(columns, (name) => `CAST(${name} AS STRING)`, ", ',', ");
+    const bundles = sql`
+      SELECT STRING_AGG(line, ',') AS bundle FROM (SELECT CONCAT(${line}) AS line FROM (${query}))
+      GROUP BY MOD(FARM_FINGERPRINT(line), ${BUNDLES / 2})`;
+    for await (const { bundle } of this.query(bundles, z.object({ bundle: z.string() }))) {
+      const cells = bundle.split(",");
+      const length = cells.length / columns.length;
+      yield columns.map((_name, at) =>
+        Float64Array.from({ length }, (_, row) => Number(cells[row * columns.length + at])),
+      );
+    }
   }
 
   /** Needs what `query` does. EXPORT DATA would write shards, so the rows come through here. */

@@ -19,7 +19,7 @@ export interface JobPlan {
   /** Left out, BigQuery takes it from the tables. */
   location: string | undefined;
   /** For the `trainyard` label, by which the bill can be broken down. */
-  purpose: "load" | "create" | "query" | "source";
+  purpose: "load" | "create" | "query" | "source" | "model";
 }
 
 export interface JobRequest {
@@ -34,7 +34,7 @@ export const JOB_TRIES = 3;
 const JOB_TIMEOUT_MS = 3_600_000;
 const POLL_MS = { first: 50, longest: 2000 };
 
-const job = z.object({
+export const job = z.object({
   jobReference: z.object({ location: z.string().optional() }),
   status: z.object({ state: z.string(), errorResult: errorProto.optional() }),
 });
@@ -84,7 +84,7 @@ export async function runJob(
   }
 }
 
-async function insert(api: Api, { action }: JobPlan, request: JobRequest): Promise<unknown> {
+export async function insert(api: Api, { action }: JobPlan, request: JobRequest): Promise<unknown> {
   const path = pathOf(api.project, "jobs");
   const headers = { "Content-Type": "application/json" };
   try {

@@ -38,7 +38,7 @@ export function fullName({ projectId, datasetId, tableId }: TableReference): str
   return `${projectId}.${datasetId}.${tableId}`;
 }
 
-function quoteTable(table: TableReference): string {
+export function quoteTable(table: TableReference): string {
   return `\`${fullName(table).replace(/[\\`]/g, "\\$&")}\``;
 }
 

@@ -2,14 +2,14 @@ import { z } from "zod";
 import { collect } from "../../collections/index.js";
 import { digest } from "../../digest/index.js";
 import { hasCode, InputError, messageOf } from "../../errors/index.js";
-import type { UserTable } from "../../ports/warehouse.js";
+import { checkedName, type UserTable } from "../../ports/warehouse.js";
 import { someOf } from "../../text/index.js";
 import { type Api, pathOf } from "./api.js";
 import { cellText } from "./cell-text.js";
 import type { DatasetReference } from "./datasets.js";
 import { runQuery } from "./jobs.js";
 import { type Page, resultPages, schema, tablePages, tablePath } from "./pages.js";
-import { checksum, fullName, type Statement, type TableReference, wholeTable } from "./statement.js";
+import { checksum, fullName, quoteTable, type Statement, type TableReference, wholeTable } from "./statement.js";
 
 const tableMetadata = z.object({
   type: z.string(),
@@ -60,6 +60,29 @@ export async function openUserTable(api: Api, dataset: DatasetReference, wanted?
       }
     },
   };
+}
+
+/** Undefined when a query cannot do it: across locations, or for a type whose text would differ from `cellText`. */
+export async function copyOfColumns(
+  api: Api,
+  table: TableReference,
+  columns: Record<string, string>,
+  location: string | undefined,
+): Promise<Statement | undefined> {
+  const action = `read bq://${fullName(table)}`;
+  const metadata = await api.json({ action, path: tablePath(table) }, tableMetadata).catch(blameSource);
+  const isPlain = (column: string): boolean =>
+    /^\w+$/.test(column) &&
+    metadata.schema.fields.some(
+      ({ name, type, mode }) => name === column && /^(STRING|INTEGER|INT64)$/.test(type) && mode !== "REPEATED",
+    );
+  if (metadata.location?.toLowerCase() !== location?.toLowerCase() || !Object.values(columns).every(isPlain)) {
+    return undefined;
+  }
+  const cells = Object.entries(columns).map(
+    ([ours, theirs]) => `NULLIF(CAST(trainyard_row.\`${theirs}\` AS STRING), '') AS ${checkedName(ours)}`,
+  );
+  return { query: `SELECT ${cells.join(", ")} FROM ${quoteTable(table)} AS trainyard_row`, useLegacySql: false };
 }
 
 async function onlyTable(api: Api, { projectId, datasetId }: DatasetReference): Promise<string> {

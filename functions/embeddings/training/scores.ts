@@ -1,0 +1,48 @@
+/** The original's scores: for two items, how often they meet, times their pointwise mutual information. */
+import { type Sql, sql, type Warehouse } from "../../../shared/ports/warehouse.js";
+import { from, type Tables } from "../filtering/queries.js";
+
+/** The trial fit leaves the held-out rows out, and is only measured. The final fit is the one that is published. */
+export type Fit = "trial" | "final";
+
+export function fitsOf(testedGroups: number): Fit[] {
+  return testedGroups > 0 ? ["trial", "final"] : ["final"];
+}
+
+/** A fit's rows, as the places of a group `g` and an item `i`. */
+export function members(run: Tables, fit: Fit): Sql {
+  const all = sql`SELECT g, place AS i FROM ${from(run, "used")} JOIN ${from(run, "catalog")} USING (i)`;
+  if (fit === "final") return all;
+  return sql`
+    SELECT g, everything.i FROM (${all}) AS everything
+    LEFT JOIN (SELECT g, i FROM ${from(run, "tested")} WHERE held = 1) AS held USING (g)
+    WHERE held.i IS NULL OR held.i <> everything.i`;
+}
+
+/** Makes the tables that `scores` reads. */
+export async function prepareScores(warehouse: Warehouse, run: Tables, fit: Fit): Promise<void> {
+  await warehouse.create(run.table(`${fit}_members`), members(run, fit));
+  await warehouse.create(
+    run.table(`${fit}_counts`),
+    sql`SELECT i, COUNT(*) AS frequency FROM ${from(run, `${fit}_members`)} GROUP BY i`,
+  );
+}
+
+/**
+ * `item1`, `item2`, `cooc`, `pmi` and `score`. An item meets itself once in each of its groups, which gives the diagonal.
+ * `only` is a condition on the two items, `a.i` and `b.i`.
+ */
+export function scores(run: Tables, fit: Fit, only: Sql = sql`TRUE`): Sql {
+  const [rows, counts] = [from(run, `${fit}_members`), from(run, `${fit}_counts`)];
+  return sql`
+    SELECT item1, item2, cooc, pmi, cooc * pmi AS score FROM (
+      SELECT item1, item2, cooc, (LN(cooc) - LN(one.frequency) - LN(other.frequency) + LN(total)) / LN(2) AS pmi
+      FROM (
+        SELECT a.i AS item1, b.i AS item2, COUNT(*) AS cooc
+        FROM ${rows} AS a JOIN ${rows} AS b ON a.g = b.g WHERE ${only} GROUP BY 1, 2
+      ) AS met
+      JOIN ${counts} AS one ON one.i = item1
+      JOIN ${counts} AS other ON other.i = item2
+      CROSS JOIN (SELECT SUM(frequency) AS total FROM ${counts}) AS everything
+    ) AS scored`;
+}
