@@ -142,7 +142,8 @@ export class DuckDbWarehouse implements Warehouse {
       } else {
         const file = this.fileOf(piece.table);
         if (!(await statPath(file))) throw notFound(file);
-        statement.text += `read_parquet(${quotePath(file)}, hive_partitioning = false)`;
+        // Bare, two of these in one join would both be named read_parquet.
+        statement.text += `(FROM read_parquet(${quotePath(file)}, hive_partitioning = false))`;
       }
     }
     return statement;
