@@ -5,14 +5,18 @@ export const HEADER_BYTES = 12;
 export const FOOTER_BYTES = 4;
 export const FRAMING_BYTES = HEADER_BYTES + FOOTER_BYTES;
 
+/** A frame in three pieces, for a record that is too large to copy. */
+export function frameParts(record: Uint8Array): [header: Buffer, record: Uint8Array, footer: Buffer] {
+  const [header, footer] = [Buffer.allocUnsafe(HEADER_BYTES), Buffer.allocUnsafe(FOOTER_BYTES)];
+  header.writeBigUInt64LE(BigInt(record.length), 0);
+  header.writeUInt32LE(maskedChecksum(header, 0, 8), 8);
+  footer.writeUInt32LE(maskedChecksum(record), 0);
+  return [header, record, footer];
+}
+
 /** An uncompressed TFRecord file is these, one after another. */
 export function frameRecord(record: Uint8Array): Buffer {
-  const frame = Buffer.allocUnsafe(record.length + FRAMING_BYTES);
-  frame.writeBigUInt64LE(BigInt(record.length), 0);
-  frame.writeUInt32LE(maskedChecksum(frame, 0, 8), 8);
-  frame.set(record, HEADER_BYTES);
-  frame.writeUInt32LE(maskedChecksum(record), HEADER_BYTES + record.length);
-  return frame;
+  return Buffer.concat(frameParts(record));
 }
 
 /** The bytes of an uncompressed TFRecord file. Faster than `frameRecord` alone, as it loads the native checksum. */

@@ -11,6 +11,7 @@ export {
   type SequenceExample,
 } from "./decode-example.js";
 export { encodeExample, type FeatureInput } from "./encode-example.js";
-export { FRAMING_BYTES, frameRecord, frameRecords, frameSize, HEADER_BYTES, recordOf } from "./frame.js";
+export { FRAMING_BYTES, frameParts, frameRecord, frameRecords, frameSize, HEADER_BYTES, recordOf } from "./frame.js";
+export { type BytesPreview, type FeaturePreview, previewRecord, type RecordPreview } from "./preview.js";
 export { damagedRecord, describeDamage, type ReadOptions, readFrames, readRecords } from "./read.js";
 export { decodeTensor, encodeTensor, type Tensor } from "./tensor.js";

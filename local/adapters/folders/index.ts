@@ -1,7 +1,6 @@
 import { constants, createReadStream, renameSync, rmSync } from "node:fs";
-import { copyFile, mkdir, readFile, rename, rm, rmdir, utimes, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, open, readFile, rename, rm, rmdir, utimes, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { hasCode, InputError } from "../../../shared/errors/index.js";
 import { hasScheme } from "../../../shared/locations/index.js";
 import {
@@ -19,6 +18,8 @@ import { newDraft } from "./drafts.js";
 import { explain } from "./errors.js";
 import { infoOf, statPath, walk } from "./listing.js";
 
+const CHUNK_BYTES = 256 * 1024;
+
 /** The objects port on this machine's folders. */
 export class FolderObjects implements Objects {
   async stat(uri: string): Promise<ObjectInfo | undefined> {
@@ -26,8 +27,8 @@ export class FolderObjects implements Objects {
   }
 
   async read(uri: string, range?: ByteRange): Promise<Buffer> {
-    if (range) return buffer(this.stream(uri, range));
-    return readFile(pathOf(uri)).catch((error: unknown) => {
+    if (range && range.end <= range.start) return this.mustExist(uri).then(() => Buffer.alloc(0));
+    return (range ? readRange(pathOf(uri), range) : readFile(pathOf(uri))).catch((error: unknown) => {
       throw explain(error, uri, "read");
     });
   }
@@ -35,7 +36,10 @@ export class FolderObjects implements Objects {
   async *stream(uri: string, range?: ByteRange): AsyncGenerator<Buffer> {
     if (range && range.end <= range.start) return await this.mustExist(uri);
     try {
-      yield* createReadStream(pathOf(uri), range && { start: range.start, end: range.end - 1 });
+      yield* createReadStream(pathOf(uri), {
+        highWaterMark: CHUNK_BYTES,
+        ...(range && { start: range.start, end: range.end - 1 }),
+      });
     } catch (error) {
       throw explain(error, uri, "read");
     }
@@ -107,6 +111,24 @@ export class FolderObjects implements Objects {
       if (draft) await rm(draft, { force: true }).catch(() => {});
       throw explain(error, uri, "write");
     }
+  }
+}
+
+async function readRange(path: string, { start, end }: ByteRange): Promise<Buffer> {
+  const file = await open(path);
+  try {
+    const stats = await file.stat();
+    if (stats.isDirectory()) throw notFound(path);
+    const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(end, stats.size) - start));
+    let filled = 0;
+    while (filled < bytes.length) {
+      const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled);
+      if (bytesRead === 0) break;
+      filled += bytesRead;
+    }
+    return bytes.subarray(0, filled);
+  } finally {
+    await file.close();
   }
 }
 

@@ -1,0 +1,106 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { ShuffleOutcome } from "../functions/shuffle/outcome.js";
+import { sum } from "../shared/collections/index.js";
+import { formatNumber } from "../shared/text/index.js";
+import { type Figure, type Measurement, measure, median, ROOT, trainyard } from "./measure.js";
+import { beamPython } from "./python.js";
+import { pileupExample, smallExample, writeExamples } from "./shuffle-data.js";
+
+const ORIGINAL = join(
+  process.env.TRAINYARD_ORIGINALS ?? join(ROOT, "../shared/originals"),
+  "shuffle_tfrecords_beam.py",
+);
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 1);
+/** Memory is measured again at this many times the size. BENCH_SCALE=1 leaves that out. */
+const SCALE = Number(process.env.BENCH_SCALE ?? 10);
+const MEMORY_MB = 600;
+
+interface Job {
+  name: string;
+  make(index: number): Buffer;
+  records: number;
+  speedUp: number;
+}
+
+const JOBS: Job[] = [
+  { name: "600 MB of 155 kB pileups", make: pileupExample, records: 3880, speedUp: 8 },
+  { name: "500,000 records of 200 B", make: smallExample, records: 500_000, speedUp: 5 },
+];
+
+/** The same flags for both sides. */
+function flags(pattern: string): string[] {
+  return [
+    `--input_pattern_list=${pattern}`,
+    "--output_pattern_prefix=out/training",
+    "--output_dataset_config_pbtxt=out/training.pbtxt",
+    "--output_dataset_name=bench",
+    "--runner=DirectRunner",
+  ];
+}
+
+/** Each side starts from nothing, and does not wait for the disk to take what the other wrote. */
+function clear(folder: string): void {
+  for (const name of ["out", ".trainyard"]) rmSync(join(folder, name), { recursive: true, force: true });
+  mkdirSync(join(folder, "out"));
+  execFileSync("sync");
+}
+
+function shardBytes(folder: string): number {
+  const shards = readdirSync(join(folder, "out")).filter((name) => name.endsWith(".tfrecord.gz"));
+  return sum(shards.map((name) => statSync(join(folder, "out", name)).size));
+}
+
+async function ours(folder: string, pattern: string, records: number): Promise<Measurement & ShuffleOutcome["counts"]> {
+  clear(folder);
+  const measured = await trainyard(["shuffle", ...flags(pattern)], folder);
+  const { counts } = JSON.parse(measured.stdout) as ShuffleOutcome;
+  if (counts.records !== records || counts.duplicates > 0) throw new Error(`Expected ${records} distinct records`);
+  return { ...measured, ...counts };
+}
+
+function memory(name: string, mb: number, more = ""): Figure {
+  return { name, value: `${mb.toFixed(0)} MB${more}`, target: `under ${MEMORY_MB} MB`, met: mb < MEMORY_MB };
+}
+
+async function compare(folder: string, { name, make, records, speedUp }: Job): Promise<Figure[]> {
+  const { python, env } = beamPython();
+  const file = (index: number): string => `in-${index}.tfrecord.gz`;
+  await writeExamples(join(folder, file(0)), make, 0, records);
+  const runs = { peer: [] as Measurement[], ours: [] as Measurement[] };
+  let peerBytes = 0;
+  for (let round = 0; round < ROUNDS; round++) {
+    clear(folder);
+    runs.peer.push(await measure(python, [ORIGINAL, ...flags(file(0))], folder, env));
+    peerBytes = shardBytes(folder);
+    runs.ours.push(await ours(folder, file(0), records));
+  }
+  const seconds = (side: Measurement[]): number => median(side.map((run) => run.seconds));
+  const peakMb = (side: Measurement[]): number => Math.max(...side.map((run) => run.peakMb));
+  const [ratio, growth] = [seconds(runs.peer) / seconds(runs.ours), shardBytes(folder) / peerBytes];
+  const figures = [
+    { name: `Shuffle ${name}, in one gzip file: Trainyard`, value: `${seconds(runs.ours).toFixed(2)} s` },
+    {
+      name: "  The original script, on Beam's direct runner",
+      value: `${seconds(runs.peer).toFixed(1)} s, ${formatNumber(peakMb(runs.peer))} MB, ${(peerBytes / 1e6).toFixed(1)} MB out`,
+    },
+    { name: "  Ratio", value: `${ratio.toFixed(1)}x`, target: `at least ${speedUp}x`, met: ratio >= speedUp },
+    { name: "  Size of the output", value: `${growth.toFixed(2)}x`, target: "at most 1.25x", met: growth <= 1.25 },
+    memory("  Memory", peakMb(runs.ours)),
+  ];
+  if (SCALE === 1) return figures;
+
+  for (let index = 1; index < SCALE; index++)
+    await writeExamples(join(folder, file(index)), make, index * records, records);
+  const large = await ours(folder, "in-*", records * SCALE);
+  const speed = `, in ${large.seconds.toFixed(0)} s (${(large.uncompressedBytes / 1e6 / large.seconds).toFixed(0)} MB/s)`;
+  return [...figures, memory(`  Memory with ${SCALE} such files`, large.peakMb, speed)];
+}
+
+/** Whole commands, start-up included. One gzip file is the hardest case for Trainyard, as only one task can read it. */
+export async function shuffleBench(folder: string): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const job of JOBS) figures.push(...(await compare(folder, job)));
+  return figures;
+}

@@ -1,0 +1,122 @@
+/** Patterns, as the original script and DeepVariant's users spell them. */
+import { collect } from "../../../shared/collections/index.js";
+import { InputError } from "../../../shared/errors/index.js";
+import { baseName, join, parent, within } from "../../../shared/locations/index.js";
+import type { ObjectInfo, ObjectReader } from "../../../shared/ports/objects.js";
+import { isClutter } from "../../../shared/tables/index.js";
+import { counted } from "../../../shared/text/index.js";
+import { shardSuffix } from "../names.js";
+
+const MAGIC = /[*?]|\[.+\]/;
+const SHARDED = /^(.*)@(\d{1,5})(\.[^/]+)?$/;
+const SIDE_FILE =
+  /\.(json|pbtxt|html|txt|md|csv|tsv|log|ya?ml|md5|sha\d*|crc)$|^(readme|licen[cs]e|notice|_success|(md5|sha\d+)sums)$/i;
+
+/** Whether a file that was not named outright is, by its name, something that lies beside records. */
+export function isSideFile(path: string): boolean {
+  return SIDE_FILE.test(baseName(path)) || isClutter(path);
+}
+
+/** The files directly in a folder. */
+export function filesIn(objects: ObjectReader, folder: string): Promise<ObjectInfo[]> {
+  return collect(objects.list(folder, { skipFolder: (inner) => inner !== folder }));
+}
+
+/** Only `*`, `?` and `[...]` are special. Glob libraries also take parentheses and braces, which file names have. */
+function matcherOf(segment: string): (name: string) => boolean {
+  const source = segment.replace(/\*+|\?|\[!?\]?[^\]]*\]|[\\^$.+()[\]{}|]/g, (sign) => {
+    if (sign.startsWith("*")) return ".*";
+    if (sign === "?") return ".";
+    return sign.length > 2
+      ? `[${sign
+          .slice(1, -1)
+          .replace(/[\\[\]^]/g, "\\$&")
+          .replace(/^!/, "^")}]`
+      : sign.replace(/./g, "\\$&");
+  });
+  try {
+    const pattern = new RegExp(`^${source}$`, "su");
+    return (name) => name === segment || pattern.test(name);
+  } catch {
+    // A range that runs backwards, as in [2024-01].
+    return (name) => name === segment;
+  }
+}
+
+type Segment = "**" | ((name: string) => boolean);
+
+/** With `partly`, whether something under the path could match. */
+function matches([segment, ...segments]: Segment[], names: string[], partly: boolean): boolean {
+  const [name, ...rest] = names;
+  if (segment === undefined || name === undefined) return partly ? segment !== undefined : segment === name;
+  if (segment !== "**") return segment(name) && matches(segments, rest, partly);
+  return segments.length === 0 || matches(segments, names, partly) || matches([segment, ...segments], rest, partly);
+}
+
+export async function isFolder(objects: ObjectReader, location: string): Promise<boolean> {
+  for await (const _first of objects.list(location)) return true;
+  return false;
+}
+
+async function glob(objects: ObjectReader, pattern: string): Promise<{ root: string; found: ObjectInfo[] }> {
+  // A folder that exists is taken by its name, whatever signs are in that.
+  const names: string[] = [];
+  let root = pattern;
+  for (; MAGIC.test(root) && parent(root) !== root && !(await isFolder(objects, root)); root = parent(root)) {
+    names.unshift(baseName(root));
+  }
+  const segments = (names.length > 0 ? names : ["**"]).map((name): Segment => (name === "**" ? name : matcherOf(name)));
+  const fits = (uri: string, partly: boolean): boolean =>
+    matches(segments, within(root, uri)?.split("/") ?? [], partly);
+  const found: ObjectInfo[] = [];
+  for await (const info of objects.list(root, { skipFolder: (folder) => !fits(folder, true) })) {
+    if (fits(info.uri, false)) found.push(info);
+  }
+  return { root, found };
+}
+
+async function shardsOf(objects: ObjectReader, pattern: string): Promise<ObjectInfo[]> {
+  const [, stem, digits, ending = ""] = SHARDED.exec(baseName(pattern)) ?? [];
+  if (stem === undefined) return [];
+  const folder = parent(pattern);
+  const present = new Map((await filesIn(objects, folder)).map((info) => [baseName(info.uri), info]));
+  const names = Array.from(
+    { length: Number(digits) },
+    (_, shard) => stem + shardSuffix(shard, Number(digits)) + ending,
+  );
+  const missing = names.filter((name) => !present.has(name));
+  if (missing[0] === undefined || missing.length === names.length)
+    return names.flatMap((name) => present.get(name) ?? []);
+  throw new InputError(
+    "missing-shard",
+    `${pattern} lacks ${counted(missing.length, "shard")}, such as ${join(folder, missing[0])}`,
+    {
+      fix: "Make or copy the missing shards. To go on without them, use a pattern with * in place of the @.",
+    },
+  );
+}
+
+/** The record files that one absolute pattern names, in order of name. It is an error if there are none. */
+export async function expand(objects: ObjectReader, pattern: string): Promise<ObjectInfo[]> {
+  const named = await objects.stat(pattern);
+  if (named) return [named];
+  const shards = await shardsOf(objects, pattern);
+  if (shards.length > 0) return shards;
+
+  const { root, found } = await glob(objects, pattern);
+  const files = found.filter(({ uri }) => !isSideFile(within(root, uri) ?? uri));
+  if (files.length > 0) return files;
+  const sides = found[0] ? `, apart from side files such as ${baseName(found[0].uri)}` : "";
+  throw new InputError("no-match", `No file matches ${pattern}${sides}`, {
+    fix: "Check the folder and the pattern. Commas separate patterns, so put ? for a comma in a name.",
+  });
+}
+
+/** Every file that any of the patterns names, once. */
+export async function expandAll(objects: ObjectReader, patterns: readonly string[]): Promise<ObjectInfo[]> {
+  const files = new Map<string, ObjectInfo>();
+  for (const pattern of patterns) {
+    for (const info of await expand(objects, pattern)) files.set(info.uri, info);
+  }
+  return [...files.values()];
+}

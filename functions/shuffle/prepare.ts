@@ -1,0 +1,101 @@
+import type { Context } from "../../shared/define/functions.js";
+import type { Prepared } from "../../shared/define/pipeline.js";
+import { digest } from "../../shared/digest/index.js";
+import { InputError } from "../../shared/errors/index.js";
+import { baseName, isAbsolute, join, parent, within } from "../../shared/locations/index.js";
+import type { ObjectInfo, ObjectReader } from "../../shared/ports/objects.js";
+import { mustBeUsableFolder } from "../../shared/runs/places.js";
+import type { Settings } from "../../shared/settings/index.js";
+import { findInfos } from "./inputs/example-info.js";
+import { expandAll, filesIn, isFolder } from "./inputs/patterns.js";
+import { DROPPED_NAME, INFO_NAME, isShardName, placeOf, REPORT_NAME } from "./names.js";
+import type { ShuffleRequest } from "./request.js";
+
+export interface Inputs {
+  files: ObjectInfo[];
+  infos: ObjectInfo[];
+}
+
+export async function findInputs(objects: ObjectReader, request: ShuffleRequest): Promise<Inputs> {
+  const files = await expandAll(objects, request.inputPatternList);
+  return { files, infos: await findInfos(objects, files, join(placeOf(request).folder, INFO_NAME)) };
+}
+
+export async function prepare(
+  given: ShuffleRequest,
+  { objects, settings }: Context,
+): Promise<Prepared<ShuffleRequest>> {
+  const request = withPrefix(given, settings);
+  await mustBeUsableFolder(objects, placeOf(request).folder, given.out ? "--out" : "--output-pattern-prefix");
+  const inputs = await findInputs(objects, request);
+  await refuseBadConfig(objects, request, inputs);
+  await refuseOverlap(objects, request, inputs.files);
+  const versions = [...inputs.files, ...inputs.infos].map(({ uri, size, generation }) => [uri, size, generation]);
+  return { request, fingerprint: digest(versions) };
+}
+
+/** In the cloud every request has an `out`, which is only a default. */
+function withPrefix({ out = "", ...request }: ShuffleRequest, { stack }: Settings): ShuffleRequest {
+  const { outputPatternPrefix: prefix, givenPrefix } = request;
+  if (!prefix) {
+    return {
+      outputDatasetConfigPbtxt: join(out, "examples.dataset_config.pbtxt"),
+      outputDatasetName: baseName(out),
+      ...request,
+      outputPatternPrefix: join(out, "examples"),
+      givenPrefix: join(out, "examples"),
+    };
+  }
+  if (out && !stack) {
+    throw new InputError("bad-request", "--out and --output-pattern-prefix both say where the shards go", {
+      fix: "Leave one of them out.",
+    });
+  }
+  // A path from the output bucket's folder would mean nothing to a training job.
+  return { ...request, givenPrefix: givenPrefix && (!stack || isAbsolute(givenPrefix)) ? givenPrefix : prefix };
+}
+
+/** The same file may go by two paths, through a linked folder. */
+function isSameFile(a: ObjectInfo, b: ObjectInfo): boolean {
+  return a.uri === b.uri || (a.generation === b.generation && baseName(a.uri) === baseName(b.uri));
+}
+
+async function refuseOverlap(objects: ObjectReader, request: ShuffleRequest, files: ObjectInfo[]): Promise<void> {
+  const place = placeOf(request);
+  const doomed = new Map((await filesIn(objects, place.folder)).map((info) => [baseName(info.uri), info]));
+  for (const file of files) {
+    const name = baseName(file.uri);
+    const shard = isShardName(place, name) && doomed.get(name);
+    if (!shard || !isSameFile(shard, file)) continue;
+    throw new InputError("output-overlaps-source", `The new shards would replace ${file.uri}, which is an input`, {
+      fix: "Choose another --output-pattern-prefix. If an earlier run wrote that file, narrow the pattern to leave it out.",
+    });
+  }
+}
+
+async function refuseBadConfig(
+  objects: ObjectReader,
+  request: ShuffleRequest,
+  { files, infos }: Inputs,
+): Promise<void> {
+  const { outputDatasetConfigPbtxt: config } = request;
+  if (!config) return;
+  await mustBeUsableFolder(objects, parent(config), "--output-dataset-config-pbtxt");
+  const place = placeOf(request);
+  const fix = "Give --output-dataset-config-pbtxt a file of its own, such as training.dataset_config.pbtxt.";
+  const existing = await objects.stat(config);
+  if (existing && [...files, ...infos].some((input) => isSameFile(input, existing))) {
+    throw new InputError("output-overlaps-source", `The dataset config would replace ${config}, which is an input`, {
+      fix,
+    });
+  }
+  const name = baseName(config);
+  const taken = isShardName(place, name) || [INFO_NAME, REPORT_NAME, DROPPED_NAME].includes(name);
+  const folder =
+    config === place.folder || within(config, place.folder) !== undefined || (await isFolder(objects, config));
+  if (folder || (taken && parent(config) === place.folder)) {
+    throw new InputError("bad-request", `${config} is ${folder ? "a folder" : "where another of the results goes"}`, {
+      fix,
+    });
+  }
+}

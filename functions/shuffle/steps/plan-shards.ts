@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { join } from "../../../shared/locations/index.js";
+import { defineRunStep } from "../../../shared/runs/steps.js";
+import { shuffleRequest } from "../request.js";
+import { GZIP_HEADER } from "../shards/gzip.js";
+import type { PartObject } from "../shards/parts.js";
+import { sort } from "./sort.js";
+import { writeShard } from "./write-shard.js";
+
+/** Lists the parts of each shard. */
+export const planShards = defineRunStep({
+  name: "shuffle-plan-shards",
+  title: "Planning the shards",
+  memoryMiB: 1024,
+  timeoutSeconds: 1800,
+  reads: [],
+  writes: ["scratch"],
+  uses: [],
+  request: shuffleRequest,
+  result: z.null(),
+
+  async run(run, { objects }) {
+    // A shard has no parts only when more were asked for than there are records.
+    const shards = Array.from({ length: run.request.shards ?? 0 }, (): PartObject[] => []);
+    for await (const { parts = [] } of sort.outputs(run, "sort")) {
+      for (const { shard, object } of parts) {
+        shards[shard] ??= [];
+        shards[shard].push(object);
+      }
+    }
+    const header = join(run.scratch, "gzip-header");
+    await objects.write(header, GZIP_HEADER);
+    await writeShard.plan(run, "shards", { header }, shards);
+    return null;
+  },
+});
