@@ -6,6 +6,7 @@ import { hasCode, InputError, toTrainyardError } from "../shared/errors/index.js
 import { addDemoCommand } from "./commands/demo.js";
 import { addDoctorCommand } from "./commands/doctor.js";
 import { addInitCommand } from "./commands/init.js";
+import { addMatchCommand } from "./commands/match.js";
 import { addModelsCommand } from "./commands/models.js";
 import { addPipelineCommand } from "./commands/pipeline.js";
 import { addPredictCommand } from "./commands/predict.js";
@@ -35,6 +36,7 @@ const program = new Command("trainyard")
   .exitOverride();
 for (const pipeline of pipelines) addPipelineCommand(program, pipeline, signal);
 addPredictCommand(program, signal);
+addMatchCommand(program);
 addModelsCommand(program);
 addRunCommand(program, signal);
 addRunsCommand(program);

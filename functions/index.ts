@@ -1,11 +1,12 @@
 import type { DeclaredFunction } from "../shared/define/functions.js";
 import type { Pipeline } from "../shared/define/pipeline.js";
 import { component } from "./component/pipeline.js";
+import { embeddings } from "./embeddings/pipeline.js";
 import { images } from "./images/pipeline.js";
 import { runFunctions } from "./runs/index.js";
 import { SETTLE_WORKFLOW } from "./runs/quiet.js";
 
-export const pipelines: readonly Pipeline[] = [images, component];
+export const pipelines: readonly Pipeline[] = [images, embeddings, component];
 
 /** Every function that hosting some of the pipelines takes, by name. */
 export function functionsFor(hosted: readonly Pipeline[]): Map<string, DeclaredFunction> {

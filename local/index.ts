@@ -1,6 +1,6 @@
 /** Trainyard as a library. The command line is its first client. */
 import { type CloudRunOptions, submitRequest } from "./cloud/run.js";
-import type { Runner } from "./requests.js";
+import { type Runner, typed } from "./requests.js";
 import { type RunOptions, runRequest } from "./run.js";
 
 export type {
@@ -22,6 +22,7 @@ export { cancelCloudRun, getCloudRun, listCloudRuns } from "./cloud/runs.js";
 export type { CloudOptions } from "./cloud/stack.js";
 export { prepareDemo } from "./demo.js";
 export type { RunEvent } from "./events.js";
+export { type Embeddings, type Matches, type MatchOptions, match, openEmbeddings } from "./match.js";
 export { listModels, type ModelVersion, promoteModel, rollBackModel } from "./models.js";
 export { type ImagePrediction, type PredictOptions, predict } from "./predict.js";
 export { type RequestFile, readRequestFile } from "./request-file.js";
@@ -33,7 +34,7 @@ export { getRun, listRuns, type RunDetails, type RunSummary } from "./runs.js";
  * Runs a request to its end on this machine. It resolves when the run succeeds or a gate refuses its result, and
  * rejects with a TrainyardError when it fails.
  */
-export const run = runRequest as Runner<RunOptions>;
+export const run: Runner<RunOptions> = typed(runRequest);
 
 /** Runs a request on a deployed stack, and follows it to its end. Its inputs must be in the cloud or on the web. */
-export const runInCloud = submitRequest as Runner<CloudRunOptions>;
+export const runInCloud: Runner<CloudRunOptions> = typed(submitRequest);

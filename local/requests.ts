@@ -2,6 +2,8 @@
 import type { z } from "zod";
 import type { ComponentOutcome } from "../functions/component/outcome.js";
 import type { componentRequest } from "../functions/component/request.js";
+import type { EmbeddingsOutcome } from "../functions/embeddings/outcome.js";
+import type { embeddingsRequest } from "../functions/embeddings/request.js";
 import type { ImagesOutcome } from "../functions/images/outcome.js";
 import type { imagesRequest } from "../functions/images/request.js";
 import type { RequestFile } from "./request-file.js";
@@ -11,10 +13,20 @@ export type ImagesRequest = z.input<typeof imagesRequest>;
 export type ImagesResult = RunResult<ImagesOutcome>;
 export type ComponentRequest = z.input<typeof componentRequest>;
 export type ComponentResult = RunResult<ComponentOutcome>;
+export type EmbeddingsRequest = z.input<typeof embeddingsRequest>;
+export type EmbeddingsResult = RunResult<EmbeddingsOutcome>;
 
 /** A function that runs a request, and whose result has that pipeline's type. */
 export interface Runner<Options> {
   (request: ImagesRequest, options?: Options): Promise<ImagesResult>;
   (request: ComponentRequest, options?: Options): Promise<ComponentResult>;
+  (request: EmbeddingsRequest, options?: Options): Promise<EmbeddingsResult>;
   (request: RequestFile, options?: Options): Promise<RunResult>;
+}
+
+/** A run's outcome has passed its own pipeline's schema, which the untyped function cannot say. */
+export function typed<Options>(
+  run: (request: Record<string, unknown>, options?: Options) => Promise<unknown>,
+): Runner<Options> {
+  return run as Runner<Options>;
 }
