@@ -8,11 +8,13 @@ import { catalogBench } from "./catalog.js";
 import { coldStartBench } from "./cold-start.js";
 import { fetchBench } from "./fetch.js";
 import type { Figure } from "./measure.js";
+import { shuffleBench } from "./shuffle.js";
 
 const BENCHES: Record<string, (folder: string) => Promise<Figure[]>> = {
   accuracy: accuracyBench,
   fetch: fetchBench,
   catalog: catalogBench,
+  shuffle: shuffleBench,
   "cold-start": coldStartBench,
 };
 

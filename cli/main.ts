@@ -6,6 +6,7 @@ import { hasCode, InputError, toTrainyardError } from "../shared/errors/index.js
 import { addDemoCommand } from "./commands/demo.js";
 import { addDoctorCommand } from "./commands/doctor.js";
 import { addInitCommand } from "./commands/init.js";
+import { addInspectCommand } from "./commands/inspect.js";
 import { addMatchCommand } from "./commands/match.js";
 import { addModelsCommand } from "./commands/models.js";
 import { addPipelineCommand } from "./commands/pipeline.js";
@@ -36,6 +37,7 @@ const program = new Command("trainyard")
   .exitOverride();
 for (const pipeline of pipelines) addPipelineCommand(program, pipeline, signal);
 addPredictCommand(program, signal);
+addInspectCommand(program, signal);
 addMatchCommand(program);
 addModelsCommand(program);
 addRunCommand(program, signal);

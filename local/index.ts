@@ -22,6 +22,7 @@ export { cancelCloudRun, getCloudRun, listCloudRuns } from "./cloud/runs.js";
 export type { CloudOptions } from "./cloud/stack.js";
 export { prepareDemo } from "./demo.js";
 export type { RunEvent } from "./events.js";
+export { type InspectedFile, type InspectOptions, inspect } from "./inspect.js";
 export { type Embeddings, type Matches, type MatchOptions, match, openEmbeddings } from "./match.js";
 export { listModels, type ModelVersion, promoteModel, rollBackModel } from "./models.js";
 export { type ImagePrediction, type PredictOptions, predict } from "./predict.js";

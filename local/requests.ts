@@ -6,6 +6,8 @@ import type { EmbeddingsOutcome } from "../functions/embeddings/outcome.js";
 import type { embeddingsRequest } from "../functions/embeddings/request.js";
 import type { ImagesOutcome } from "../functions/images/outcome.js";
 import type { imagesRequest } from "../functions/images/request.js";
+import type { ShuffleOutcome } from "../functions/shuffle/outcome.js";
+import type { shuffleRequest } from "../functions/shuffle/request.js";
 import type { RequestFile } from "./request-file.js";
 import type { RunResult } from "./run.js";
 
@@ -15,12 +17,15 @@ export type ComponentRequest = z.input<typeof componentRequest>;
 export type ComponentResult = RunResult<ComponentOutcome>;
 export type EmbeddingsRequest = z.input<typeof embeddingsRequest>;
 export type EmbeddingsResult = RunResult<EmbeddingsOutcome>;
+export type ShuffleRequest = z.input<typeof shuffleRequest>;
+export type ShuffleResult = RunResult<ShuffleOutcome>;
 
 /** A function that runs a request, and whose result has that pipeline's type. */
 export interface Runner<Options> {
   (request: ImagesRequest, options?: Options): Promise<ImagesResult>;
   (request: ComponentRequest, options?: Options): Promise<ComponentResult>;
   (request: EmbeddingsRequest, options?: Options): Promise<EmbeddingsResult>;
+  (request: ShuffleRequest, options?: Options): Promise<ShuffleResult>;
   (request: RequestFile, options?: Options): Promise<RunResult>;
 }
 
