@@ -7,6 +7,7 @@ import { builtRelease, type Release } from "./release.js";
 import { createAlerts } from "./resources/alerts.js";
 import { createCode } from "./resources/code.js";
 import { addressesOf, createFunctions, openEndpoints } from "./resources/functions.js";
+import { createImageBuilding } from "./resources/images.js";
 import { announceUploads, createPushes, createTopics, keepDeadLetters } from "./resources/messaging.js";
 import { createSchedules } from "./resources/schedules.js";
 import { admitVertex, enableApis } from "./resources/services.js";
@@ -38,6 +39,7 @@ export class Trainyard extends pulumi.ComponentResource {
     createDataset(site);
     createTopics(site);
     admitVertex(site);
+    createImageBuilding(site);
     createFunctions(site, createCode(site));
 
     const addresses = addressesOf(site);

@@ -20,7 +20,7 @@ export function checkLimits(settings: StackSettings, functions: readonly Declare
       fix: "Use fewer presets, and put the rest in request files.",
     });
   }
-  const own = Object.values(settings.buckets);
+  const own = [...Object.values(settings.buckets), settings.images?.bucket];
   const listed = [...settings.readBuckets, ...settings.writeBuckets, ...settings.publicBuckets].find((bucket) =>
     own.includes(bucket),
   );

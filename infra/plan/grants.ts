@@ -2,10 +2,11 @@
 import type { DeclaredFunction, Place } from "../../shared/define/functions.js";
 import { resourceName, type StackSettings, TOPICS } from "../../shared/settings/stack.js";
 import type { Plan } from "./index.js";
+import { imageRepository } from "./names.js";
 
-/** `name` is the cloud's own, and a dataset's is PROJECT.DATASET. */
+/** `name` is the cloud's own, a dataset's is PROJECT.DATASET, and an account's is its address. */
 export interface Target {
-  kind: "project" | "bucket" | "dataset" | "topic" | "subscription" | "function" | "repository";
+  kind: "project" | "bucket" | "dataset" | "topic" | "subscription" | "function" | "repository" | "account";
   name: string;
 }
 
@@ -49,7 +50,9 @@ export function bucketsOf(places: readonly Place[], settings: StackSettings): st
 }
 
 export function grantsFor(declared: DeclaredFunction, plan: Plan): Grant[] {
-  const grants = [storage, warehouse, bus, executions, vertex].flatMap((derive) => derive(declared, plan));
+  const grants = [storage, warehouse, bus, executions, vertex, containers, builds].flatMap((derive) =>
+    derive(declared, plan),
+  );
   return [...new Map(grants.map((grant) => [grantKey(grant), grant])).values()];
 }
 
@@ -113,4 +116,23 @@ function executions({ uses, startsExecutions }: DeclaredFunction, { settings }: 
 function vertex({ uses }: DeclaredFunction, { settings, usesVertex }: Plan): Grant[] {
   if (!usesVertex || !uses.includes("vertex")) return [];
   return [{ role: "roles/aiplatform.user", on: onProject(settings), reason: "Manages datasets, training and models" }];
+}
+
+function containers({ uses, pushesImages }: DeclaredFunction, { settings }: Plan): Grant[] {
+  if (!uses.includes("containers")) return [];
+  const on: Target = { kind: "repository", name: imageRepository(settings) };
+  return pushesImages
+    ? [{ role: "roles/artifactregistry.writer", on, reason: "Pushes images" }]
+    : [{ role: "roles/artifactregistry.reader", on, reason: "Sees which image a tag names" }];
+}
+
+function builds({ uses }: DeclaredFunction, { settings }: Plan): Grant[] {
+  if (!uses.includes("builds") || !settings.images) return [];
+  const { bucket, builder } = settings.images;
+  return [
+    { role: "roles/cloudbuild.builds.editor", on: onProject(settings), reason: "Starts, finds and cancels builds" },
+    { role: "roles/iam.serviceAccountUser", on: { kind: "account", name: builder }, reason: "Has builds run as it" },
+    { role: "roles/storage.objectUser", on: { kind: "bucket", name: bucket }, reason: "Stages build contexts" },
+    { role: "roles/logging.viewer", on: onProject(settings), reason: "Reads the end of a failed build's log" },
+  ];
 }

@@ -7,7 +7,7 @@ import { type StackSettings, stackSettings } from "../../shared/settings/stack.j
 import type { Release } from "../release.js";
 import { type Choices, parseArgs } from "./args.js";
 import { checkAssetFiles, checkLimits, checkRequests } from "./checks.js";
-import { bucketName, datasetName } from "./names.js";
+import { bucketName, datasetName, imageSettings } from "./names.js";
 
 export interface Plan {
   choices: Choices;
@@ -27,11 +27,13 @@ export function planStack(args: unknown, release: Release): Plan {
   const hosted = [...new Set(names)].map((name) => findPipeline(release.pipelines, name));
   const functions = [...functionsFor(hosted).values()];
   const assets = new Map(hosted.flatMap((pipeline) => pipeline.assets).map((asset) => [asset.path, asset]));
+  const usesImages = functions.some(({ uses }) => uses.includes("containers") || uses.includes("builds"));
   const settings = stackSettings.parse({
     ...choices,
     pipelines: hosted.map(({ name }) => name),
     buckets: Object.fromEntries(["inbox", "state", "scratch", "output"].map((key) => [key, bucketName(choices, key)])),
     dataset: datasetName(choices),
+    ...(usesImages && { images: imageSettings(choices) }),
   });
 
   checkLimits(settings, functions);

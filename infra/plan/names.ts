@@ -1,4 +1,5 @@
 import { digest } from "../../shared/digest/index.js";
+import type { StackImages } from "../../shared/settings/images.js";
 import { resourceName, type StackSettings } from "../../shared/settings/stack.js";
 
 type Named = Pick<StackSettings, "name" | "project">;
@@ -18,6 +19,21 @@ export function bucketName(stack: Named, purpose: string): string {
 
 export function datasetName(stack: Named): string {
   return resourceName(stack, "scratch").replaceAll("-", "_");
+}
+
+export const IMAGE_BUILDER = "image-builder";
+
+export function imageRepository(stack: Named): string {
+  return resourceName(stack, "components");
+}
+
+export function imageSettings(stack: Named & { region: string }): StackImages {
+  return {
+    registry: `${stack.region}-docker.pkg.dev`,
+    path: `${stack.project}/${imageRepository(stack)}`,
+    bucket: bucketName(stack, "builds"),
+    builder: `${accountId(stack, IMAGE_BUILDER)}@${stack.project}.iam.gserviceaccount.com`,
+  };
 }
 
 export function accountId(stack: Named, name: string): string {

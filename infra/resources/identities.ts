@@ -11,6 +11,7 @@ export interface Principal {
 }
 
 export interface Identity extends Principal {
+  account: pulumi.Resource;
   email: pulumi.Output<string>;
   /** As projects/PROJECT/serviceAccounts/EMAIL. */
   path: pulumi.Output<string>;
@@ -20,7 +21,7 @@ export interface Identity extends Principal {
 const MAX_DESCRIPTION = 256;
 
 export function createIdentity(site: Site, label: string, description: string, grants: readonly Grant[]): Identity {
-  const { email, name: path } = new gcp.serviceaccount.Account(
+  const account = new gcp.serviceaccount.Account(
     site.name(label),
     {
       project: site.settings.project,
@@ -30,8 +31,9 @@ export function createIdentity(site: Site, label: string, description: string, g
     },
     site.after(),
   );
+  const { email, name: path } = account;
   const principal = { label, member: pulumi.interpolate`serviceAccount:${email}` };
-  return { ...principal, email, path, bindings: grants.map((grant) => bind(site, principal, grant)) };
+  return { ...principal, account, email, path, bindings: grants.map((grant) => bind(site, principal, grant)) };
 }
 
 /** Adds one member to one role, and leaves the rest of the target's policy as it is. */
@@ -65,6 +67,10 @@ export function bind(
     case "repository": {
       const repository = { project, location, repository: on.name };
       return new gcp.artifactregistry.RepositoryIamMember(resource, { ...args, ...repository }, options);
+    }
+    case "account": {
+      const serviceAccountId = `projects/${project}/serviceAccounts/${on.name}`;
+      return new gcp.serviceaccount.IAMMember(resource, { ...args, serviceAccountId }, options);
     }
     case "dataset": {
       const [owner, datasetId = ""] = on.name.split(".");

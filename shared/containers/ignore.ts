@@ -41,7 +41,8 @@ async function parseRules(file: string, text: string): Promise<IgnoreRules> {
     file,
     ignores(path): boolean {
       try {
-        return matcher.ignores(path);
+        // Its cache is a plain object, in which it would find an answer for a file named "constructor".
+        return matcher.ignores(path in {} ? `${path}/.` : path);
       } catch (cause) {
         const fix = "Close its square brackets, or put a backslash before them.";
         throw new InputError("bad-ignore-file", `${file} has a pattern that cannot be read`, { fix, cause });

@@ -22,6 +22,7 @@ const TARGETS: Record<string, (inputs: Inputs) => Target> = {
   "gcp:pubsub/subscriptionIAMMember:SubscriptionIAMMember": (it) => ({ kind: "subscription", name: it.subscription }),
   "gcp:cloudrunv2/serviceIamMember:ServiceIamMember": ({ name }) => ({ kind: "function", name }),
   "gcp:artifactregistry/repositoryIamMember:RepositoryIamMember": (it) => ({ kind: "repository", name: it.repository }),
+  "gcp:serviceaccount/iAMMember:IAMMember": (it) => ({ kind: "account", name: it.serviceAccountId.split("/").at(-1) }),
   "gcp:bigquery/datasetAccess:DatasetAccess": (it) => ({ kind: "dataset", name: `${it.project}.${it.datasetId}` }),
 };
 

@@ -141,7 +141,7 @@ describe("data", () => {
   const bucket = (purpose: string) => inputsOf(graph, "Bucket", `test-project-trainyard-${purpose}`);
 
   test("every bucket is private, and in the stack's region", () => {
-    expect(graph.all("Bucket")).toHaveLength(5);
+    expect(graph.all("Bucket")).toHaveLength(graph.settings.images ? 6 : 5);
     for (const { inputs } of graph.all("Bucket")) {
       expect(inputs).toMatchObject({
         location: "us-central1",
@@ -152,7 +152,7 @@ describe("data", () => {
   });
 
   test("the inbox and output can be neither destroyed, emptied nor expired", () => {
-    const kept = graph.resources.filter(({ options }) => options.protect);
+    const kept = graph.all("Bucket").filter(({ options }) => options.protect);
     expect(kept.map(({ name }) => name)).toEqual([graph.settings.buckets.inbox, graph.settings.buckets.output]);
     for (const { inputs } of kept) expect([inputs.forceDestroy, inputs.lifecycleRules]).toEqual([false, undefined]);
   });

@@ -5,7 +5,7 @@ export interface Access {
   /** Google's name for it, such as `storage.objects.create`. */
   permission: string;
   /** A bucket, topic or dataset by its short name, or the project as a whole. */
-  resource: { kind: "project" | "bucket" | "topic" | "dataset" | "service"; name: string };
+  resource: { kind: "project" | "bucket" | "topic" | "dataset" | "service" | "repository" | "account"; name: string };
 }
 
 export interface StandInOptions {

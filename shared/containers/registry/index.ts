@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Dispatcher } from "undici";
 import { PermanentError } from "../../errors/index.js";
 import type { NetworkOptions } from "../../http/index.js";
@@ -31,6 +32,8 @@ export class NetworkContainers implements Containers {
     setTimeout(late, timeoutSeconds * 1000).unref();
     const { stop } = this.network;
     const signal = stop ? AbortSignal.any([deadline.signal, stop]) : deadline.signal;
+    // Each request under way listens to it.
+    setMaxListeners(0, signal);
     return new RegistryClient(new Session(new Wire((url) => this.agentFor(url), signal), this.policy));
   }
 

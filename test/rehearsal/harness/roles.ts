@@ -21,7 +21,11 @@ export const ROLES: Record<string, string[]> = {
   ],
   "roles/run.invoker": ["run.routes.invoke"],
   "roles/logging.logWriter": ["logging.logEntries.create"],
-  "roles/artifactregistry.writer": ["artifactregistry.repositories.uploadArtifacts"],
+  "roles/logging.viewer": ["logging.logEntries.list"],
+  "roles/artifactregistry.reader": ["artifactregistry.repositories.downloadArtifacts"],
+  "roles/artifactregistry.writer": named("artifactregistry.repositories", "downloadArtifacts uploadArtifacts"),
+  "roles/cloudbuild.builds.editor": named("cloudbuild.builds", "get list create update"),
+  "roles/iam.serviceAccountUser": ["iam.serviceAccounts.actAs"],
   "roles/pubsub.serviceAgent": ["iam.serviceAccounts.getOpenIdToken"],
   "roles/workflows.serviceAgent": ["iam.serviceAccounts.getOpenIdToken"],
   "roles/cloudscheduler.serviceAgent": ["pubsub.topics.publish"],
@@ -34,4 +38,5 @@ export const NARROWER: Record<string, string> = {
   "roles/storage.objectUser": "roles/storage.objectViewer",
   "roles/bigquery.dataEditor": "roles/bigquery.dataViewer",
   "roles/workflows.invoker": "roles/workflows.viewer",
+  "roles/artifactregistry.writer": "roles/artifactregistry.reader",
 };

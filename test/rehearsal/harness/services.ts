@@ -2,8 +2,10 @@
 import { readFileSync } from "node:fs";
 import { bucketOf } from "../../../shared/settings/buckets.js";
 import { startBigQuery } from "../../stand-ins/bigquery/index.js";
+import { startCloudBuild } from "../../stand-ins/cloud-build/index.js";
 import type { Access, StandInOptions } from "../../stand-ins/gatekeeper.js";
 import { startPubSub } from "../../stand-ins/pubsub/index.js";
+import { startArtifactRegistry } from "../../stand-ins/registry/artifact-registry.js";
 import { startStorage } from "../../stand-ins/storage/index.js";
 import { startVertex } from "../../stand-ins/vertex/index.js";
 import { startWorkflows } from "../../stand-ins/workflows/index.js";
@@ -66,8 +68,12 @@ export async function startServices(
     },
   });
 
+  const repositories = graph.all("Repository").map(({ inputs }) => inputs.repositoryId);
+  const registry = await startArtifactRegistry({ ...common, repositories });
+  const { builds, logging } = await startCloudBuild({ ...common, read: (uri) => storage.get(uri), registry });
+
   for (const { inputs } of graph.all("BucketObject")) {
     storage.put(`gs://${inputs.bucket}/${inputs.name}`, readFileSync(inputs.source.path));
   }
-  return { storage, pubsub, bigquery, workflows, vertex };
+  return { storage, pubsub, bigquery, workflows, vertex, registry, builds, logging };
 }
