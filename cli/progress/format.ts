@@ -17,7 +17,8 @@ export function formatDuration(seconds: number): string {
 }
 
 export function formatCount({ done, total, unit }: Reading): string {
-  return `${formatNumber(done)}${total === undefined ? "" : `/${formatNumber(total)}`} ${unit}`;
+  const word = (total ?? done) === 1 ? unit.replace(/(?<=ss|ch)es$|s$/, "") : unit;
+  return `${formatNumber(done)}${total === undefined ? "" : `/${formatNumber(total)}`} ${word}`;
 }
 
 /** As in "120/400 images, 60/s, 4.7 s left". */

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { fitted, printable } from "../../cli/output.js";
 import { ProgressDisplay } from "../../cli/progress/display.js";
-import { formatDuration } from "../../cli/progress/format.js";
+import { formatCount, formatDuration } from "../../cli/progress/format.js";
 import { alignColumns } from "../../shared/text/index.js";
 
 function setUp(screen: { isTTY?: boolean; columns?: number }) {
@@ -83,4 +83,13 @@ describe("text for a terminal", () => {
       ]),
     ).toEqual(["ニホンジカ   1", "ra\u030adyr       20"]);
   });
+});
+
+it.each([
+  [{ done: 1, unit: "ranges" }, "1 range"],
+  [{ done: 1, unit: "passes" }, "1 pass"],
+  [{ done: 0, total: 1, unit: "batches" }, "0/1 batch"],
+  [{ done: 1, total: 2, unit: "rows" }, "1/2 rows"],
+])("counts %j as %s", (reading, text) => {
+  expect(formatCount(reading)).toBe(text);
 });
