@@ -45,6 +45,8 @@ const stackArgs = z.strictObject({
   alertEmails: z.array(z.email()).default([]),
   /** How long the records of a run are kept. They must outlast its scratch files. */
   runRetentionDays: z.int().min(15).default(90),
+  /** The split pipeline's own encoders: the path of each module, by the name that requests give. */
+  encoders: z.record(z.string().regex(/^[a-z][a-z0-9-]{0,39}$/), z.string().min(1)).default({}),
   /** By an asset's path: a local copy to upload in place of a download, or false to leave the asset out. */
   assetFiles: z.record(z.string(), z.union([z.string().min(1), z.literal(false)])).default({}),
 });

@@ -4,6 +4,7 @@ import type { DeclaredFunction } from "../../shared/define/functions.js";
 import type { Asset } from "../../shared/define/pipeline.js";
 import { findPipeline } from "../../shared/define/requests.js";
 import { type StackSettings, stackSettings } from "../../shared/settings/stack.js";
+import { withEncoders } from "../encoders.js";
 import type { Release } from "../release.js";
 import { type Choices, parseArgs } from "./args.js";
 import { checkAssetFiles, checkLimits, checkRequests } from "./checks.js";
@@ -28,12 +29,14 @@ export function planStack(args: unknown, release: Release): Plan {
   const functions = [...functionsFor(hosted).values()];
   const assets = new Map(hosted.flatMap((pipeline) => pipeline.assets).map((asset) => [asset.path, asset]));
   const usesImages = functions.some(({ uses }) => uses.includes("containers") || uses.includes("builds"));
+  const code = withEncoders(release.archive, choices.encoders);
   const settings = stackSettings.parse({
     ...choices,
     pipelines: hosted.map(({ name }) => name),
     buckets: Object.fromEntries(["inbox", "state", "scratch", "output"].map((key) => [key, bucketName(choices, key)])),
     dataset: datasetName(choices),
     ...(usesImages && { images: imageSettings(choices) }),
+    encoders: code.digests,
   });
 
   checkLimits(settings, functions);
@@ -45,7 +48,7 @@ export function planStack(args: unknown, release: Release): Plan {
     functions,
     workflows: new Map(workflowsFor(hosted).map((name) => [name, release.workflow(name)])),
     assets: [...assets.values()].filter(({ path }) => choices.assetFiles[path] !== false),
-    archive: release.archive,
+    archive: code.archive,
     usesTables: functions.some(({ uses }) => uses.includes("warehouse")),
     usesVertex: settings.monthlyMilliNodeHours > 0 && functions.some(({ uses }) => uses.includes("vertex")),
   };

@@ -42,6 +42,8 @@ export const stackSettings = stackChoices.extend({
   buckets: z.object({ inbox: z.string(), state: z.string(), scratch: z.string(), output: z.string() }),
   /** The BigQuery dataset for scratch tables. */
   dataset: z.string(),
+  /** The encoders in the functions' archive: a digest of each, by name. */
+  encoders: z.record(z.string(), z.string()).optional(),
   /** Only in a stack that builds images: its repository, the bucket for build contexts, and whom builds run as. */
   images: z.object({ registry: z.string(), path: z.string(), bucket: z.string(), builder: z.string() }).optional(),
 });

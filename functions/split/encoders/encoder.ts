@@ -20,7 +20,7 @@ export interface SourceRow {
   group: string;
   /** In any of the usual spellings. When it is empty, a hash of the group or the id chooses. */
   split: string;
-  /** The other columns, by name. */
+  /** The manifest's columns by name, apart from the id and the split. */
   columns: Record<string, string>;
 }
 
@@ -80,8 +80,13 @@ export interface Written {
 }
 
 export interface Encoder {
-  /** A row is left out as `missing`, before it reaches `encode`, without a required file or with one that is not there. */
-  files: Partial<Record<FileColumn, "required" | "optional">>;
+  /**
+   * A row is left out as `missing`, before it reaches `encode`, if it names no required file, or names a required or
+   * optional one that is not there. An `if-read` file is missed only when it is read.
+   */
+  files: Partial<Record<FileColumn, "required" | "optional" | "if-read">>;
+  /** Leaves each row's `columns` empty, which spares reading them. */
+  ignoresColumns?: boolean;
   /** The default of --batch-size. Without one, a file holds about 100 MB. */
   batchSize?: number;
   /** A task ends at this many rows, or once its rows' files come to this many bytes. */

@@ -1,0 +1,105 @@
+/** Types each column from all of its values, so that every record has the same types. */
+import { InputError } from "../../../../shared/errors/index.js";
+import {
+  type DecimalMark,
+  decimalMarkOf,
+  type Note,
+  nameKey,
+  parseNumber,
+  quote,
+  quoteAll,
+} from "../../../../shared/tables/index.js";
+import type { Surveyor, TypedColumn } from "../../plan/survey.js";
+import type { SplitRequest } from "../../request.js";
+import type { Source } from "../../source/manifest.js";
+import { isCode, isInteger, isNoValue, listItems, toFloat } from "./cells.js";
+
+type Asked = TypedColumn["type"] | "skip";
+
+/** A text column with at least this share of numbers was probably meant to be numbers. */
+const MOSTLY = 0.9;
+
+class ColumnValues {
+  private readonly seen = { cells: 0, lists: 0, integers: 0, fractions: 0, texts: 0 };
+  private readonly marks = new Set<DecimalMark>();
+  private firstText: string | undefined;
+  private firstAmbiguous: string | undefined;
+  private hasAmbiguousComma = false;
+
+  constructor(
+    readonly name: string,
+    private readonly asked: TypedColumn["type"] | undefined,
+  ) {}
+
+  see(cell: string, id: string): void {
+    if (isNoValue(cell)) return;
+    const items = listItems(cell);
+    this.seen.cells++;
+    if (items) this.seen.lists++;
+    for (const text of items ?? [cell]) {
+      if (isInteger(text) && !isCode(text)) this.seen.integers++;
+      else if (!isCode(text) && toFloat(text, ".") !== undefined) this.seeFraction(text, id);
+      else if (this.seen.texts++ === 0) this.firstText = `${quote(text)} in the row ${quote(id)}`;
+    }
+  }
+
+  typed(delimiter: string | undefined, note: Note): TypedColumn {
+    const { cells, lists, integers, fractions, texts } = this.seen;
+    const { name, asked } = this;
+    const list = lists > 0 && lists === cells;
+    const isNumeric = texts === 0 && integers + fractions > 0 && (list || lists === 0);
+    const type = asked ?? (isNumeric ? (fractions > 0 ? "float" : "int64") : "text");
+    if (!asked && texts > 0 && integers + fractions >= MOSTLY * (integers + fractions + texts)) {
+      const fix = `--column-types ${quote(`${name}:${fractions > 0 ? "float" : "int64"}`)}`;
+      note(
+        `The column ${quote(name)} is mostly numbers, but was written as text because of ${this.firstText}. To make it numbers, add ${fix}.`,
+      );
+    }
+    return { name, type, list, mark: type === "text" || list ? "." : this.mark(delimiter) };
+  }
+
+  private seeFraction(text: string, id: string): void {
+    this.seen.fractions++;
+    if (parseNumber(text) === "ambiguous") {
+      if (!this.firstAmbiguous || text.includes(",")) this.firstAmbiguous = `${quote(text)} in the row ${quote(id)}`;
+      if (text.includes(",")) this.hasAmbiguousComma = true;
+    } else if (text.includes(",") || !this.marks.has(".")) {
+      const proven = decimalMarkOf([text]);
+      if (proven && proven !== "both") this.marks.add(proven);
+    }
+  }
+
+  /** Without proof a point is a decimal point, except among semicolons, which suggest a country of decimal commas. */
+  private mark(delimiter: string | undefined): DecimalMark {
+    const [proven, other] = this.marks;
+    if (proven && !other) return proven;
+    if (!this.firstAmbiguous || (delimiter !== ";" && !this.hasAmbiguousComma)) return ".";
+    const where = `In the column ${quote(this.name)}, ${this.firstAmbiguous}`;
+    throw new InputError("ambiguous-number", `${where} could be a fraction or thousands`, {
+      fix: `Write numbers with a decimal point and nothing between the thousands, or add --column-types ${quote(`${this.name}:text`)}.`,
+    });
+  }
+}
+
+export function columnSurveyor({ columnTypes }: SplitRequest, source: Source): Surveyor {
+  const asked = new Map(columnTypes.map((pair) => askedType(pair, source.columns)));
+  const columns = source.columns.flatMap((name) => {
+    const type = asked.get(name);
+    return type === "skip" ? [] : [new ColumnValues(name, type)];
+  });
+  return {
+    see(row) {
+      for (const column of columns) column.see(row.columns[column.name] ?? "", row.id);
+    },
+    finish: (note) => ({ columns: columns.map((column) => column.typed(source.delimiter, note)) }),
+  };
+}
+
+function askedType(pair: string, columns: string[]): [string, Asked] {
+  const given = pair.slice(0, pair.lastIndexOf(":")).trim();
+  const name = columns.includes(given) ? given : columns.find((one) => nameKey(one) === nameKey(given));
+  if (name !== undefined) return [name, pair.slice(pair.lastIndexOf(":") + 1).trim() as Asked];
+  throw new InputError("missing-column", `--column-types names ${quote(given)}, which is no feature's column`, {
+    fix: `Name one of ${quoteAll(columns)}.`,
+  });
+}

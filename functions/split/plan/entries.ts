@@ -1,0 +1,47 @@
+/** Rows as they rest between the steps: a line of JSON each. */
+import type { Dropped, Excluded, FileColumn, Row, SourceRow } from "../encoders/encoder.js";
+
+export interface Drop extends Excluded {
+  /** Left out by a rule, and so no loss. */
+  intended: boolean;
+}
+
+const MAX_DETAIL = 1000;
+
+export function dropOf(id: string, { reason, message, intended }: Dropped): Drop {
+  return { id, reason, detail: message.slice(0, MAX_DETAIL), intended };
+}
+
+/** Of the files that were found. */
+export type Sizes = Partial<Record<FileColumn, number>>;
+
+export interface Entry<R extends SourceRow = Row> {
+  row: R;
+  sizes: Sizes;
+}
+
+export function bytesOf({ path = 0, notes = 0, contours = 0 }: Sizes): number {
+  return path + notes + contours;
+}
+
+type Fields = [string, Row["split"], string, string, string, string, string, Row["columns"], Sizes];
+
+/** It starts with the id, so that sorting brings equal ids together. */
+export function entryLine({ row, sizes }: Entry<SourceRow>): string {
+  const { id, split, path, notes, contours, label, group, columns } = row;
+  return JSON.stringify([id, split, path, notes, contours, label, group, columns, sizes]);
+}
+
+export function parseEntry(line: string): Entry {
+  const [id, split, path, notes, contours, label, group, columns, sizes] = JSON.parse(line) as Fields;
+  return { row: { id, split, path, notes, contours, label, group, columns }, sizes };
+}
+
+export function dropLine({ id, reason, detail, intended }: Drop): string {
+  return JSON.stringify([id, reason, detail, intended]);
+}
+
+export function parseDrop(line: string): Drop {
+  const [id, reason, detail, intended] = JSON.parse(line) as [string, string, string, boolean];
+  return { id, reason, detail, intended };
+}

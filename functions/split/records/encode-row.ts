@@ -1,0 +1,107 @@
+import { createHash } from "node:crypto";
+import { digest, sha256 } from "../../../shared/digest/index.js";
+import { hasCode, InputError } from "../../../shared/errors/index.js";
+import type { ObjectReader } from "../../../shared/ports/objects.js";
+import { encodeExample } from "../../../shared/tfrecord/index.js";
+import { Dropped, type Encoder, type FileColumn, type Row, type RowContext } from "../encoders/encoder.js";
+import { type Drop, dropOf, type Entry } from "../plan/entries.js";
+import { asDropped, missingFile } from "../source/files.js";
+import { type FeatureUse, typedFeature } from "./spec.js";
+
+export interface Encoded {
+  row: Row;
+  record: Buffer;
+  /** A digest of the row's file, or without one, of its other columns. Empty when it has neither. */
+  content: string;
+  uses: FeatureUse[];
+  counts: Map<string, number>;
+}
+
+/** Protocol buffers end at 2 GiB, and a file is held twice while it becomes one. */
+const MAX_READ_BYTES = 1e9;
+const CONTENT_DIGITS = 32;
+
+export async function encodeRow(entry: Entry, encoder: Encoder, objects: ObjectReader): Promise<Encoded | Drop> {
+  const { row } = entry;
+  const files = new RowFiles(entry, objects);
+  try {
+    const features = Object.entries(await encoder.encode(row, files));
+    const typed = features.map(([name, value]) => ({ name, ...typedFeature(value) }));
+    return {
+      row,
+      content: await files.content(),
+      record: encodeExample(Object.fromEntries(typed.map(({ name, input }) => [name, input]))),
+      uses: typed.map(({ name, dtype, length }) => ({
+        name,
+        dtype,
+        records: 1,
+        shortest: length,
+        longest: length,
+        id: row.id,
+      })),
+      counts: files.counts,
+    };
+  } catch (thrown) {
+    const error = asDropped(thrown);
+    if (error instanceof Dropped) return dropOf(row.id, error);
+    if (!(error instanceof InputError) || hasCode(error, "bad-encoder", "encoder-changed", "unknown-encoder"))
+      throw error;
+    return dropOf(row.id, new Dropped("undecodable", `${error.message}. ${error.fix}`));
+  }
+}
+
+/** Hashes the row's main file as the encoder reads it, so that no file is read twice. */
+class RowFiles implements RowContext {
+  readonly counts = new Map<string, number>();
+  private hash: string | undefined;
+
+  constructor(
+    private readonly entry: Entry,
+    readonly objects: ObjectReader,
+  ) {}
+
+  readonly size = (column: FileColumn): number => this.entry.sizes[column] ?? 0;
+
+  readonly count = (kind: string, amount = 1): void => {
+    if (amount > 0) this.counts.set(kind, (this.counts.get(kind) ?? 0) + amount);
+  };
+
+  readonly read = async (column: FileColumn): Promise<Buffer> => {
+    const uri = this.locate(column);
+    if (this.size(column) > MAX_READ_BYTES) throw new Dropped("too-large", `${uri} is larger than 1 GB`);
+    const bytes = await this.objects.read(uri).catch((error: unknown) => Promise.reject(asDropped(error)));
+    if (column === "path") this.hash = sha256(bytes);
+    return bytes;
+  };
+
+  readonly stream = (column: FileColumn): AsyncIterable<Buffer> => this.chunks(column);
+
+  async content(): Promise<string> {
+    const { row, sizes } = this.entry;
+    if (sizes.path === undefined) return columnsDigest(row);
+    if (this.hash === undefined) for await (const _chunk of this.chunks("path"));
+    return (this.hash ?? "").slice(0, CONTENT_DIGITS);
+  }
+
+  private async *chunks(column: FileColumn): AsyncGenerator<Buffer> {
+    const hash = createHash("sha256");
+    for await (const chunk of this.objects.stream(this.locate(column))) {
+      hash.update(chunk);
+      yield chunk;
+    }
+    if (column === "path") this.hash = hash.digest("hex");
+  }
+
+  private locate(column: FileColumn): string {
+    const { row, sizes } = this.entry;
+    if (sizes[column] === undefined) throw missingFile(row[column] ?? "", column);
+    return row[column];
+  }
+}
+
+/** The same values under another group are the same content, and a label alone is none. */
+function columnsDigest({ columns, group, label }: Row): string {
+  const values = Object.values(columns);
+  if (group !== "" && values.includes(group)) values.splice(values.indexOf(group), 1);
+  return values.some((value) => value !== "" && value !== label) ? digest(values, CONTENT_DIGITS) : "";
+}

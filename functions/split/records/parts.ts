@@ -1,0 +1,88 @@
+/** A part is a run of whole records that one task wrote. A file of the result is one part, or several joined. */
+import { createHash } from "node:crypto";
+import pMap from "p-map";
+import { z } from "zod";
+import { join } from "../../../shared/locations/index.js";
+import type { Objects } from "../../../shared/ports/objects.js";
+import { FRAMING_BYTES, frameParts, HEADER_BYTES, loadNativeChecksum } from "../../../shared/tfrecord/index.js";
+
+export const FILE_BYTES = 100e6;
+/** Smaller records are gathered into writes of this size, and larger ones are written as they are. */
+const WRITE_BYTES = 2 ** 20;
+
+export const part = z.object({ uri: z.string(), records: z.int(), size: z.int(), digest: z.string() });
+export type Part = z.infer<typeof part>;
+
+/** Where one record's own bytes are. */
+export const sample = z.object({ id: z.string(), uri: z.string(), start: z.int(), end: z.int() });
+export type Sample = z.infer<typeof sample>;
+export const SAMPLES = 2;
+
+export interface Writable {
+  row: { id: string };
+  record: Buffer;
+  content: string;
+}
+
+/** Asks for a record only once the one before it is on its way, so a large record is never held beside the next. */
+export async function writeParts(
+  records: AsyncIterable<Writable>,
+  batchSize: number | undefined,
+  objects: Objects,
+  folder: string,
+): Promise<{ parts: Part[]; samples: Sample[] }> {
+  await loadNativeChecksum();
+  const source = records[Symbol.asyncIterator]();
+  const [parts, samples]: [Part[], Sample[]] = [[], []];
+  let ended = false;
+
+  async function* chunksOf(into: Part): AsyncGenerator<Uint8Array> {
+    const hash = createHash("sha256");
+    const gathered: Uint8Array[] = [];
+    let written = 0;
+    while (batchSize === undefined ? into.size < FILE_BYTES : into.records < batchSize) {
+      const next = await source.next();
+      ended = next.done === true;
+      if (next.done) break;
+      const { row, record, content } = next.value;
+      const [header, , footer] = frameParts(record);
+      // The input's digest and the record's length and checksum pin the record, without hashing its bytes again.
+      hash.update(`${row.id}\n${content}\n${record.length}\n${footer.readUInt32LE()}\n`);
+      const start = into.size + HEADER_BYTES;
+      if (samples.length < SAMPLES) samples.push({ id: row.id, uri: into.uri, start, end: start + record.length });
+      into.records++;
+      into.size += record.length + FRAMING_BYTES;
+      gathered.push(header, record, footer);
+      if (into.size - written < WRITE_BYTES) continue;
+      written = into.size;
+      yield* record.length < WRITE_BYTES ? [Buffer.concat(gathered.splice(0))] : gathered.splice(0);
+    }
+    into.digest = hash.digest("hex");
+    if (gathered.length > 0) yield Buffer.concat(gathered);
+  }
+
+  /** A small part is handed on whole, so that its wait for the disk overlaps the encoding of the next. */
+  async function* smallParts(): AsyncGenerator<{ uri: string; bytes: Uint8Array }> {
+    while (!ended) {
+      const into = { uri: join(folder, `${parts.length}.tfrecord`), records: 0, size: 0, digest: "" };
+      const chunks = chunksOf(into);
+      const first = await chunks.next();
+      if (first.done) return;
+      parts.push(into);
+      if (into.digest) yield { uri: into.uri, bytes: first.value };
+      else await objects.write(into.uri, prepend(first.value, chunks));
+    }
+  }
+
+  try {
+    await pMap(smallParts(), ({ uri, bytes }) => objects.write(uri, bytes), { concurrency: 8 });
+  } finally {
+    await source.return?.();
+  }
+  return { parts, samples };
+}
+
+async function* prepend(first: Uint8Array, rest: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  yield first;
+  yield* rest;
+}

@@ -1,0 +1,122 @@
+import pMap from "p-map";
+import { z } from "zod";
+import { join } from "../../../shared/locations/index.js";
+import type { Run } from "../../../shared/runs/run.js";
+import { defineRunStep } from "../../../shared/runs/steps.js";
+import { quote } from "../../../shared/tables/index.js";
+import { type Encoder, SPLITS, type Split } from "../encoders/encoder.js";
+import { openEncoder, openSurveyor } from "../encoders/index.js";
+import { LeftOut } from "../output/left-out.js";
+import { Assigner } from "../plan/assign.js";
+import { bytesOf, type Drop, dropLine } from "../plan/entries.js";
+import { type Surveyor, surveyLocation, surveys } from "../plan/survey.js";
+import { TaskCutter } from "../plan/tasks.js";
+import { type SplitRequest, splitRequest } from "../request.js";
+import { asText, Sorter } from "../sorter.js";
+import { givenSplit } from "../source/columns.js";
+import { locateFiles } from "../source/files.js";
+import { noRows } from "../source/manifest.js";
+import { openSource } from "../source/open.js";
+import { encodeBatch } from "./encode-batch.js";
+
+export const STAGE = "encode";
+
+/** Reads the manifest, gives each row its split, and cuts the rows into tasks. */
+export const assignSplits = defineRunStep({
+  name: "split-assign-splits",
+  title: "Assigning the splits",
+  memoryMiB: 1024,
+  timeoutSeconds: 1800,
+  reads: ["sourceFiles"],
+  writes: ["scratch"],
+  uses: [],
+  request: splitRequest,
+  result: z.object({
+    rows: z.int(),
+    /** How many rows came with their split. */
+    given: z.int(),
+    /** A file of the rows that are left out already, if there are any. */
+    dropped: z.string().optional(),
+    notes: z.array(z.string()),
+  }),
+  answer: () => ({ stage: STAGE }),
+
+  async run(run, context) {
+    const { objects } = context;
+    const { request } = run;
+    const encoder = await openEncoder(request, context);
+    const source = await openSource(request, encoder, objects);
+    const surveyor = await openSurveyor(request, source, context);
+    const assigner = new Assigner(request, () => new Sorter(objects, run.scratch));
+    const leftOut = new LeftOut(run);
+    const notes = new Set<string>();
+    const note = (text: string): void => void notes.add(text);
+
+    const counts = { rows: 0, given: 0 };
+    for await (const batch of locateFiles(source.rows(note), encoder, objects)) {
+      counts.rows += batch.length;
+      for (const located of batch) {
+        if ("reason" in located) {
+          leftOut.add(dropLine(located));
+          continue;
+        }
+        const given = givenSplit(located.row.split);
+        const drop = given === undefined ? unknownSplit(located.row) : located.drop;
+        if (given) counts.given++;
+        if (drop) {
+          leftOut.add(dropLine(drop));
+          assigner.addLeftOut(located.row, given ?? "");
+        } else assigner.add(located, given ?? "");
+      }
+      await assigner.spillIfFull();
+      await leftOut.spillIfFull();
+    }
+    if (counts.rows === 0) throw noRows(request.manifest);
+
+    const tasks = await cutTasks(run, assigner, encoder, surveyor);
+    await leftOut.mustBeBearable(counts.rows);
+    await surveys.write(objects, surveyLocation(run), surveyor.finish(note));
+    const dropped = leftOut.rows > 0 ? join(run.scratch, "dropped.jsonl") : undefined;
+    if (dropped) await objects.write(dropped, asText(leftOut.lines()));
+    await encodeBatch.plan(run, STAGE, null, tasks);
+    return { ...counts, dropped, notes: [...notes] };
+  },
+});
+
+function unknownSplit({ id, split }: { id: string; split: string }): Drop {
+  const detail = `${quote(split)} is none of train, validation and test. To ignore given splits, add --split-column none.`;
+  return { id, reason: "unknown-split", detail, intended: false };
+}
+
+async function cutTasks(
+  run: Run<SplitRequest>,
+  assigner: Assigner,
+  encoder: Encoder,
+  surveyor: Surveyor,
+): Promise<Array<{ split: Split; rows: string }>> {
+  const cutter = (): TaskCutter => new TaskCutter(encoder.task, run.request.batchSize ?? encoder.batchSize);
+  const cutters = { train: cutter(), validation: cutter(), test: cutter() };
+  const tasks: Array<{ split: Split; rows: string }> = [];
+  const save = (cut: Array<{ split: Split; lines: string[] }>): Promise<unknown> =>
+    pMap(
+      cut,
+      ({ split, lines }) => {
+        const rows = join(run.scratch, "rows", `${tasks.length}.jsonl`);
+        tasks.push({ split, rows });
+        return run.context.objects.write(rows, lines.join("\n"));
+      },
+      { concurrency: 16 },
+    );
+
+  for await (const batch of assigner.assigned()) {
+    await save(
+      batch.flatMap(({ entry: { row, sizes }, line }) => {
+        surveyor.see(row);
+        const lines = cutters[row.split].add(line, bytesOf(sizes));
+        return lines ? [{ split: row.split, lines }] : [];
+      }),
+    );
+  }
+  await save(SPLITS.map((split) => ({ split, lines: cutters[split].take() })).filter(({ lines }) => lines.length > 0));
+  return tasks;
+}

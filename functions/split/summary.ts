@@ -1,0 +1,32 @@
+import { alignColumns, counted, formatNumber, formatPercent } from "../../shared/text/index.js";
+import { SPLITS } from "./encoders/encoder.js";
+import type { SplitCounts, SplitOutcome } from "./outcome.js";
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["B", "kB", "MB", "GB", "TB"][power]}`;
+}
+
+/** A header, and a row for each split. */
+export function splitTable(counts: SplitCounts): string[][] {
+  const hasGroups = SPLITS.some((split) => counts.sizes[split].groups > 0);
+  const rows = SPLITS.map((split) => {
+    const { files, bytes, groups } = counts.sizes[split];
+    const size = [formatNumber(counts[split]), formatPercent(counts[split] / counts.used)];
+    return [split, ...size, ...(hasGroups ? [formatNumber(groups)] : []), formatNumber(files), formatBytes(bytes)];
+  });
+  return [["Split", "Records", "Share", ...(hasGroups ? ["Groups"] : []), "Files", "Size"], ...rows];
+}
+
+export function summarise({ counts }: SplitOutcome): string[][] {
+  const width = formatNumber(counts.rows).length;
+  return [
+    alignColumns(splitTable(counts)),
+    [
+      `Wrote ${formatNumber(counts.used)} of ${counted(counts.rows, "row")}.`,
+      ...Object.entries(counts.leftOut).map(
+        ([reason, rows]) => `  ${formatNumber(rows).padStart(width)} left out: ${reason}`,
+      ),
+    ],
+  ];
+}
