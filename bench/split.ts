@@ -1,0 +1,102 @@
+import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { SplitOutcome } from "../functions/split/outcome.js";
+import { sum } from "../shared/collections/index.js";
+import { formatNumber } from "../shared/text/index.js";
+import { type Figure, type Measurement, measure, median, ROOT, trainyard } from "./measure.js";
+import { beamPython } from "./python.js";
+
+const ORIGINAL = join(process.env.TRAINYARD_ORIGINALS ?? join(ROOT, "../shared/originals"), "basic_pitch_pipeline.py");
+const FILES = 2000;
+const FILE_BYTES = 100_000;
+const TABLE_ROWS = 200_000;
+/** The original's default, which both sides use. */
+const BATCH_SIZE = "5";
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+/** Memory is measured again at this many times the rows. BENCH_SCALE=1 leaves that out. */
+const SCALE = Number(process.env.BENCH_SCALE ?? 10);
+const MEMORY_MB = 600;
+
+function writeFiles(folder: string, count: number): void {
+  mkdirSync(join(folder, "files"), { recursive: true });
+  const lines = Array.from({ length: count }, (_unused, at) => {
+    writeFileSync(join(folder, "files", `${at}.bin`), randomBytes(FILE_BYTES));
+    return `item-${at},files/${at}.bin\n`;
+  });
+  writeFileSync(join(folder, "manifest.csv"), `id,path\n${lines.join("")}`);
+}
+
+function writeTable(folder: string, rows: number): void {
+  const line = (at: number): string =>
+    `visit-${at},patient-${at >> 2},${at % 3},${20 + (at % 70)},${(Math.random() * 200).toFixed(2)},ward ${at % 41}\n`;
+  writeFileSync(join(folder, "manifest.csv"), "id,group,label,age,glucose,ward\n");
+  for (let start = 0; start < rows; start += 10_000) {
+    appendFileSync(
+      join(folder, "manifest.csv"),
+      Array.from({ length: 10_000 }, (_unused, at) => line(start + at)).join(""),
+    );
+  }
+}
+
+/** Each side starts from nothing, and does not wait for the disk to take what the other wrote. */
+function clear(folder: string): void {
+  for (const name of ["records", ".trainyard"]) rmSync(join(folder, name), { recursive: true, force: true });
+  execFileSync("sync");
+}
+
+function recordBytes(folder: string): number {
+  const names = readdirSync(join(folder, "records"), { recursive: true, encoding: "utf8" });
+  return sum(
+    names.filter((name) => name.endsWith(".tfrecord")).map((name) => statSync(join(folder, "records", name)).size),
+  );
+}
+
+async function ours(folder: string, rows: number, ...flags: string[]): Promise<Measurement> {
+  clear(folder);
+  const measured = await trainyard(["split", "manifest.csv", "--destination", "records", ...flags], folder);
+  const { used } = (JSON.parse(measured.stdout) as SplitOutcome).counts;
+  if (used !== rows) throw new Error(`Trainyard wrote ${used} of ${rows} rows`);
+  return measured;
+}
+
+function memory(name: string, { peakMb, seconds }: Measurement): Figure {
+  const value = `${peakMb.toFixed(0)} MB, ${seconds.toFixed(1)} s`;
+  return { name, value, target: `under ${MEMORY_MB} MB`, met: peakMb < MEMORY_MB };
+}
+
+/** Whole commands, start-up included, taking turns on the same files. Both must write the same number of bytes. */
+export async function splitBench(folder: string): Promise<Figure[]> {
+  const { python, env } = beamPython();
+  const flags = ["--encoder", "bytes", "--batch-size", BATCH_SIZE];
+  writeFiles(folder, FILES);
+  const runs = { ours: [] as Measurement[], peer: [] as Measurement[] };
+  for (let round = 0; round < ROUNDS; round++) {
+    clear(folder);
+    const args = [`${ROOT}bench/peers/beam_split.py`, ORIGINAL, "manifest.csv", "records", BATCH_SIZE];
+    runs.peer.push(await measure(python, args, folder, env));
+    const expected = recordBytes(folder);
+    runs.ours.push(await ours(folder, FILES, ...flags));
+    if (recordBytes(folder) !== expected) throw new Error("The two sides wrote different amounts");
+  }
+  const secondsOf = (all: Measurement[]): number => median(all.map(({ seconds }) => seconds));
+  const show = (all: Measurement[]): string =>
+    `${secondsOf(all).toFixed(2)} s (${all.map(({ seconds }) => seconds.toFixed(2)).join(", ")}), ${median(all.map(({ peakMb }) => peakMb)).toFixed(0)} MB`;
+  const ratio = secondsOf(runs.peer) / secondsOf(runs.ours);
+  const figures: Figure[] = [
+    { name: `Split ${formatNumber(FILES)} files of 100 kB: Trainyard`, value: show(runs.ours) },
+    { name: "  basic-pitch's pipeline on Beam", value: show(runs.peer) },
+    { name: "  Ratio", value: `${ratio.toFixed(2)}x`, target: "at least 4x", met: ratio >= 4 },
+    memory("  In files of 100 MB", await ours(folder, FILES, "--encoder", "bytes")),
+  ];
+  if (SCALE === 1) return figures;
+
+  writeFiles(folder, FILES * SCALE);
+  figures.push(memory(`  ${formatNumber(FILES * SCALE)} files`, await ours(folder, FILES * SCALE, ...flags)));
+  for (const rows of [TABLE_ROWS, TABLE_ROWS * SCALE]) {
+    writeTable(folder, rows);
+    figures.push(memory(`Split a table of ${formatNumber(rows)} rows`, await ours(folder, rows, "--encoder", "table")));
+  }
+  return figures;
+}
