@@ -9,12 +9,14 @@ import { coldStartBench } from "./cold-start.js";
 import { fetchBench } from "./fetch.js";
 import type { Figure } from "./measure.js";
 import { shuffleBench } from "./shuffle.js";
+import { splitBench } from "./split.js";
 
 const BENCHES: Record<string, (folder: string) => Promise<Figure[]>> = {
   accuracy: accuracyBench,
   fetch: fetchBench,
   catalog: catalogBench,
   shuffle: shuffleBench,
+  split: splitBench,
   "cold-start": coldStartBench,
 };
 

@@ -6,8 +6,9 @@ import { images } from "./images/pipeline.js";
 import { runFunctions } from "./runs/index.js";
 import { SETTLE_WORKFLOW } from "./runs/quiet.js";
 import { shuffle } from "./shuffle/pipeline.js";
+import { split } from "./split/pipeline.js";
 
-export const pipelines: readonly Pipeline[] = [images, shuffle, embeddings, component];
+export const pipelines: readonly Pipeline[] = [images, shuffle, split, embeddings, component];
 
 /** Every function that hosting some of the pipelines takes, by name. */
 export function functionsFor(hosted: readonly Pipeline[]): Map<string, DeclaredFunction> {

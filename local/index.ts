@@ -12,6 +12,14 @@ export type {
   OutputPath,
 } from "../functions/component/types.js";
 export { pipelines } from "../functions/index.js";
+export type {
+  Encode,
+  EncodedFeatures,
+  EncodedValue,
+  EncoderContext,
+  EncoderRow,
+  Validate,
+} from "../functions/split/encoders/module/api.js";
 export type { Pipeline } from "../shared/define/pipeline.js";
 export { InputError, PermanentError, TrainyardError, TransientError } from "../shared/errors/index.js";
 export type { LogEntry } from "../shared/ports/log.js";

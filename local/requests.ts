@@ -8,6 +8,8 @@ import type { ImagesOutcome } from "../functions/images/outcome.js";
 import type { imagesRequest } from "../functions/images/request.js";
 import type { ShuffleOutcome } from "../functions/shuffle/outcome.js";
 import type { shuffleRequest } from "../functions/shuffle/request.js";
+import type { SplitOutcome } from "../functions/split/outcome.js";
+import type { splitRequest } from "../functions/split/request.js";
 import type { RequestFile } from "./request-file.js";
 import type { RunResult } from "./run.js";
 
@@ -19,6 +21,8 @@ export type EmbeddingsRequest = z.input<typeof embeddingsRequest>;
 export type EmbeddingsResult = RunResult<EmbeddingsOutcome>;
 export type ShuffleRequest = z.input<typeof shuffleRequest>;
 export type ShuffleResult = RunResult<ShuffleOutcome>;
+export type SplitRequest = z.input<typeof splitRequest>;
+export type SplitResult = RunResult<SplitOutcome>;
 
 /** A function that runs a request, and whose result has that pipeline's type. */
 export interface Runner<Options> {
@@ -26,6 +30,7 @@ export interface Runner<Options> {
   (request: ComponentRequest, options?: Options): Promise<ComponentResult>;
   (request: EmbeddingsRequest, options?: Options): Promise<EmbeddingsResult>;
   (request: ShuffleRequest, options?: Options): Promise<ShuffleResult>;
+  (request: SplitRequest, options?: Options): Promise<SplitResult>;
   (request: RequestFile, options?: Options): Promise<RunResult>;
 }
 
