@@ -91,12 +91,14 @@ export function decodeSequenceExample(record: Uint8Array): SequenceExample {
 }
 
 function spells(key: WireReader, name: Uint8Array): boolean {
-  return key.end - key.at === name.length && name.every((byte, index) => key.bytes[key.at + index] === byte);
+  if (key.end - key.at !== name.length) return false;
+  for (let at = 0; at < name.length; at++) if (key.bytes[key.at + at] !== name[at]) return false;
+  return true;
 }
 
 /** One feature, by its name in UTF-8, without decoding the others. Undefined too if the record is no Example. */
-export function findFeature(record: Buffer, name: Uint8Array): Feature | undefined {
-  const message = new WireReader(record);
+export function findFeature(bytes: Buffer, name: Uint8Array, start = 0, end = bytes.length): Feature | undefined {
+  const message = new WireReader(bytes, start, end);
   let feature: Feature | undefined;
   for (let map = message.next(1); map; map = message.next(1)) {
     for (let entry = map.next(1); entry; entry = map.next(1)) {

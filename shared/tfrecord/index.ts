@@ -11,7 +11,16 @@ export {
   type SequenceExample,
 } from "./decode-example.js";
 export { encodeExample, type FeatureInput } from "./encode-example.js";
-export { FRAMING_BYTES, frameParts, frameRecord, frameRecords, frameSize, HEADER_BYTES, recordOf } from "./frame.js";
+export {
+  FOOTER_BYTES,
+  FRAMING_BYTES,
+  frameParts,
+  frameRecord,
+  frameRecords,
+  frameSize,
+  HEADER_BYTES,
+  recordOf,
+} from "./frame.js";
 export { type BytesPreview, type FeaturePreview, previewRecord, type RecordPreview } from "./preview.js";
 export { damagedRecord, describeDamage, type ReadOptions, readFrames, readRecords } from "./read.js";
 export { decodeTensor, encodeTensor, type Tensor } from "./tensor.js";

@@ -41,6 +41,11 @@ export class WireReader {
 
   /** A tag or a length. */
   uint(): number {
+    const first = this.bytes[this.at] ?? 0x80;
+    if (first < 0x80 && this.at < this.end) {
+      this.at++;
+      return first;
+    }
     let value = 0;
     for (let scale = 1; this.at < this.end && scale < 2 ** 70; scale *= 128) {
       const byte = this.bytes[this.at++] ?? 0;

@@ -7,7 +7,7 @@ import { join } from "../../../shared/locations/index.js";
 import type { Run } from "../../../shared/runs/run.js";
 import { ClassTally, classCounts } from "../classes.js";
 import { LIMITS } from "../limits.js";
-import { bodyAt, copiesAt, isPackedAt, labelAt, sizeAt, unpack } from "../sorting/entry.js";
+import { bodyAt, copiesAt, HEAD_BYTES, isPackedAt, labelAt, sizeAt, unpack } from "../sorting/entry.js";
 import type { EntryTable } from "../sorting/table.js";
 import { DEFLATES_AT_ONCE, type Deflate, type Deflated } from "./deflate.js";
 import { combine, NOTHING } from "./gzip.js";
@@ -34,13 +34,16 @@ export interface Draft {
 /** Deals a range's records to their shards, from the rank of its first. */
 export function draftParts(table: EntryTable, firstRank: number, layout: Layout, dropDuplicates: boolean): Draft[] {
   const drafts: Draft[] = [];
-  let rank = firstRank;
+  let [rank, shard, shardEnd] = [firstRank, 0, 0];
   for (const at of table.sorted()) {
     // A record with very many copies is written a rangeful of times, and the shard repeats that object.
     const rangeful = Math.ceil(LIMITS.rangeBytes.most / sizeAt(table.bytes, at));
     for (let left = dropDuplicates ? 1 : copiesAt(table.bytes, at); left > 0; ) {
-      const shard = shardOf(layout, rank);
-      const fitting = Math.min(left, startOf(layout, shard + 1) - rank);
+      if (rank >= shardEnd) {
+        shard = shardOf(layout, rank);
+        shardEnd = startOf(layout, shard + 1);
+      }
+      const fitting = Math.min(left, shardEnd - rank);
       const times = Math.max(1, Math.floor(fitting / rangeful));
       const copies = times > 1 ? rangeful : fitting;
       let draft = drafts.at(-1);
@@ -58,28 +61,22 @@ export function draftParts(table: EntryTable, firstRank: number, layout: Layout,
 }
 
 /** Large records as they were packed, and between them blocks of small ones that have yet to be deflated. */
-function* blocksOf(bytes: Buffer, { offsets, copies }: Draft): Generator<Buffer | Deflated> {
-  let frames: Buffer[] = [];
-  let size = 0;
-  for (const [index, at] of offsets.entries()) {
-    const body = bodyAt(bytes, at);
+function* blocksOf(table: EntryTable, { offsets, copies }: Draft): Generator<Buffer | Deflated> {
+  const { bytes } = table;
+  // Parts share the table's block, so it is empty at every yield.
+  for (let index = 0; index < offsets.length; index++) {
+    const at = offsets[index] ?? 0;
     const packed = isPackedAt(bytes, at);
     for (let copy = copies[index] ?? 0; copy > 0; copy--) {
-      if (size > 0 && (packed || size >= LIMITS.blockBytes)) {
-        yield Buffer.concat(frames, size);
-        [frames, size] = [[], 0];
-      }
-      if (packed) yield unpack(body);
-      else {
-        frames.push(body);
-        size += body.length;
-      }
+      if (table.gathered >= LIMITS.blockBytes || (packed && table.gathered > 0)) yield table.takeBlock();
+      if (packed) yield unpack(bodyAt(bytes, at));
+      else table.gather(at + HEAD_BYTES, at + sizeAt(bytes, at));
     }
   }
-  if (size > 0) yield Buffer.concat(frames, size);
+  if (table.gathered > 0) yield table.takeBlock();
 }
 
-export async function writePart(run: Run, { bytes }: EntryTable, draft: Draft, deflate: Deflate): Promise<Part> {
+export async function writePart(run: Run, table: EntryTable, draft: Draft, deflate: Deflate): Promise<Part> {
   const { shard, times, offsets, copies } = draft;
   let checked = NOTHING;
   let stored = 0;
@@ -88,7 +85,7 @@ export async function writePart(run: Run, { bytes }: EntryTable, draft: Draft, d
       "crc" in block ? block : deflate(block);
     let gathered: Buffer[] = [];
     let given = 0;
-    for await (const block of pMapIterable(blocksOf(bytes, draft), finish, { concurrency: DEFLATES_AT_ONCE })) {
+    for await (const block of pMapIterable(blocksOf(table, draft), finish, { concurrency: DEFLATES_AT_ONCE })) {
       checked = combine(checked, block);
       stored += block.bytes.length;
       gathered.push(block.bytes);
@@ -102,7 +99,9 @@ export async function writePart(run: Run, { bytes }: EntryTable, draft: Draft, d
   await run.context.objects.write(partLocation(run, name), content());
 
   const classes = new ClassTally();
-  for (const [index, at] of offsets.entries()) classes.add(labelAt(bytes, at), (copies[index] ?? 0) * times);
+  offsets.forEach((at, index) => {
+    classes.add(labelAt(table.bytes, at), (copies[index] ?? 0) * times);
+  });
   return {
     shard,
     object: { name, stored, ...checked, times },

@@ -9,7 +9,7 @@
  *   frame's size 4 | frame's CRC-32 4 | has a label 1 | label 8 | the frame, deflated
  */
 import { createHash, hash } from "node:crypto";
-import { findFeature, recordOf } from "../../../shared/tfrecord/index.js";
+import { FOOTER_BYTES, findFeature, HEADER_BYTES, recordOf } from "../../../shared/tfrecord/index.js";
 import type { Deflated } from "../shards/deflate.js";
 
 export const IDENTITY_BYTES = 24;
@@ -42,16 +42,16 @@ export function fillHead(head: Buffer, frame: Buffer, seed: number | undefined):
     seed === undefined
       ? hash("sha1", record, "binary")
       : createHash("sha1").update(`${seed}:`).update(record).digest("binary");
-  head.write(key, 0, "latin1");
-  head.writeInt32LE(frame.readInt32LE(frame.length - 4), IDENTITY_BYTES - 4);
+  for (let at = 0; at < key.length; at++) head[at] = key.charCodeAt(at);
+  head.writeInt32LE(frame.readInt32LE(frame.length - FOOTER_BYTES), IDENTITY_BYTES - 4);
   head.writeUIntLE(1, COPIES, 6);
   head.writeUInt32LE(frame.length, BODY_SIZE);
   return head;
 }
 
 /** The first value of the int64 feature `label`. */
-export function labelOf(frame: Buffer): bigint | undefined {
-  return findFeature(recordOf(frame), LABEL)?.int64?.[0];
+export function labelOf(bytes: Buffer, frameAt = 0, frameEnd = bytes.length): bigint | undefined {
+  return findFeature(bytes, LABEL, frameAt + HEADER_BYTES, frameEnd - FOOTER_BYTES)?.int64?.[0];
 }
 
 /** Gives a large record's body, and changes its head to suit. */
@@ -71,9 +71,9 @@ export function unpack(body: Buffer): Deflated {
 }
 
 export function labelAt(bytes: Buffer, at: number): bigint | undefined {
-  const body = bodyAt(bytes, at);
-  if (!isPackedAt(bytes, at)) return labelOf(body);
-  return body[8] === 1 ? body.readBigInt64LE(9) : undefined;
+  const body = at + HEAD_BYTES;
+  if (!isPackedAt(bytes, at)) return labelOf(bytes, body, at + sizeAt(bytes, at));
+  return bytes[body + 8] === 1 ? bytes.readBigInt64LE(body + 9) : undefined;
 }
 
 export function frameSizeAt(bytes: Buffer, at: number): number {

@@ -6,6 +6,7 @@ import { PermanentError } from "../../../shared/errors/index.js";
 import { join } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import type { Run } from "../../../shared/runs/run.js";
+import { LIMITS } from "../limits.js";
 import { bucketAt, sizeAt } from "./entry.js";
 import { EntryTable } from "./table.js";
 
@@ -16,7 +17,6 @@ export type Span = z.infer<typeof span>;
 export const spill = span.extend({ name: z.string(), indexAt: z.int() });
 export type Spill = z.infer<typeof spill>;
 
-const WRITE_BYTES = 512 * 1024;
 const OFFSET_BYTES = 4;
 
 const locationOf = (run: Run, name: string): string => join(run.scratch, "spills", name);
@@ -32,24 +32,18 @@ export async function writeSpill(run: Run, table: EntryTable): Promise<Spill> {
   const [from, to] = [bucketAt(bytes, order[0] ?? 0), bucketAt(bytes, order.at(-1) ?? 0) + 1];
 
   async function* content(): AsyncGenerator<Buffer> {
-    const index = Buffer.allocUnsafe((to - from + 1) * OFFSET_BYTES);
-    let [bucket, written, filled] = [from, 0, 0];
-    let block = Buffer.allocUnsafe(0);
+    const index = new Uint32Array(to - from + 1).fill(used);
+    let [bucket, written] = [from, 0];
     for (const at of order) {
-      for (const own = bucketAt(bytes, at); bucket <= own; bucket++)
-        index.writeUInt32LE(written, (bucket - from) * OFFSET_BYTES);
+      for (const own = bucketAt(bytes, at); bucket <= own; bucket++) index[bucket - from] = written;
       const size = sizeAt(bytes, at);
-      if (filled + size > block.length) {
-        if (filled > 0) yield block.subarray(0, filled);
-        block = Buffer.allocUnsafe(Math.max(size, Math.min(WRITE_BYTES, used - written)));
-        filled = 0;
-      }
-      filled += bytes.copy(block, filled, at, at + size);
+      const fits = size <= LIMITS.largeRecordBytes;
+      if (table.gathered >= LIMITS.blockBytes || (table.gathered > 0 && !fits)) yield table.takeBlock();
+      if (fits) table.gather(at, at + size);
+      else yield bytes.subarray(at, at + size);
       written += size;
     }
-    index.writeUInt32LE(written, (to - from) * OFFSET_BYTES);
-    yield block.subarray(0, filled);
-    yield index;
+    yield Buffer.concat([table.takeBlock(), new Uint8Array(index.buffer)]);
   }
 
   const name = randomUUID();

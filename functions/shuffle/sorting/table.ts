@@ -1,99 +1,138 @@
+import { LIMITS } from "../limits.js";
 import { addCopies, copiesAt, HEAD_BYTES, IDENTITY_BYTES, sizeAt } from "./entry.js";
 
-const EMPTY = -1;
-/** A number that is sorted holds 30 bits of a key above an entry's index. */
-const INDEXES = 2 ** 23;
+/** Keys in one range share their first bytes, so the hash table goes by later ones. */
+const hashAt = (bytes: Buffer, at: number): number => bytes.readInt32LE(at + 8);
 
-/** Distinct entries, end to end in one buffer, so that a million of them are no work for the garbage collector. */
+/**
+ * Distinct entries, end to end in one buffer, so that a million of them are no work for the garbage collector. After
+ * them is room to gather a block, since only a copy within one buffer makes no garbage either.
+ */
 export class EntryTable {
   bytes: Buffer;
   used = 0;
-  private offsets: number[] = [];
-  private slots = new Int32Array(1024).fill(EMPTY);
+  count = 0;
+  gathered = 0;
+  private readonly room = LIMITS.blockBytes + LIMITS.largeRecordBytes + HEAD_BYTES;
+  /** Pairs of a hash and one more than an offset, so that zero is a free slot. */
+  private slots = new Int32Array(2048);
 
   constructor(capacity: number) {
-    this.bytes = Buffer.allocUnsafeSlow(capacity);
+    this.bytes = Buffer.allocUnsafeSlow(capacity + this.room);
   }
 
   /** If the entry is here already, adds its copies and gives its size. */
-  addIfKnown(head: Buffer, at = 0): number | undefined {
-    const index = this.slots[this.slotOf(head, at)] ?? EMPTY;
-    if (index === EMPTY) return undefined;
-    const offset = this.offsets[index] ?? 0;
-    addCopies(this.bytes, offset, copiesAt(head, at));
+  addIfKnown(head: Buffer): number | undefined {
+    const offset = this.offsetIn(this.slotOf(head, 0));
+    if (offset < 0) return undefined;
+    addCopies(this.bytes, offset, copiesAt(head, 0));
     return sizeAt(this.bytes, offset);
   }
 
   add(head: Buffer, body: Buffer): void {
-    if (this.addIfKnown(head) !== undefined) return;
-    const offset = this.reserve(head, 0);
-    this.bytes.set(head, offset);
-    this.bytes.set(body, offset + HEAD_BYTES);
+    this.reserve(HEAD_BYTES + body.length);
+    this.bytes.set(head, this.used);
+    this.bytes.set(body, this.used + HEAD_BYTES);
+    this.admit(this.used);
   }
 
   /** Adds entries that lie end to end, as in a spill. */
   absorb(entries: Buffer): void {
-    for (let at = 0, size = 0; at < entries.length; at += size) {
-      size = sizeAt(entries, at);
-      if (this.addIfKnown(entries, at) !== undefined) continue;
-      const offset = this.reserve(entries, at);
-      entries.copy(this.bytes, offset, at, at + size);
-    }
+    this.reserve(entries.length);
+    this.bytes.set(entries, this.used);
+    for (let at = this.used, end = at + entries.length; at < end; ) at += this.admit(at);
   }
 
   /** The entries' offsets, in order of key. */
   sorted(): Uint32Array {
-    const { bytes, offsets } = this;
-    const keys = new Float64Array(offsets.length);
-    for (const [index, offset] of offsets.entries()) keys[index] = (bytes.readUInt32BE(offset) >>> 2) * INDEXES + index;
-    keys.sort();
-    const order = new Uint32Array(keys.length);
+    const { bytes, count } = this;
+    // Each 64-bit number has the start of a key above an offset, and the engine sorts those without calling back.
+    const pairs = new Uint32Array(count * 2);
+    for (let index = 0, at = 0; index < count; index++, at += sizeAt(bytes, at)) {
+      pairs[index * 2] = at;
+      pairs[index * 2 + 1] = bytes.readUInt32BE(at);
+    }
+    new BigUint64Array(pairs.buffer).sort();
+    const order = new Uint32Array(count);
     const compare = (a: number, b: number): number =>
       bytes.compare(bytes, b, b + IDENTITY_BYTES, a, a + IDENTITY_BYTES);
-    const prefix = (at: number): number => Math.floor((keys[at] ?? -1) / INDEXES);
-    for (let at = 0, tied = 0; at < keys.length; at++) {
-      order[at] = offsets[(keys[at] ?? 0) % INDEXES] ?? 0;
-      if (prefix(at) === prefix(at + 1)) continue;
-      if (at > tied) order.subarray(tied, at + 1).sort(compare);
-      tied = at + 1;
+    for (let index = 0, tied = 0; index < count; index++) {
+      order[index] = pairs[index * 2] ?? 0;
+      if (index + 1 < count && pairs[index * 2 + 1] === pairs[index * 2 + 3]) continue;
+      if (index > tied) order.subarray(tied, index + 1).sort(compare);
+      tied = index + 1;
     }
     return order;
   }
 
+  /** Adds to the block, which must be under the block size. What is added must be no larger than a small entry. */
+  gather(start: number, end: number): void {
+    this.bytes.copyWithin(this.used + this.gathered, start, end);
+    this.gathered += end - start;
+  }
+
+  takeBlock(): Buffer {
+    const block = Buffer.from(this.bytes.subarray(this.used, this.used + this.gathered));
+    this.gathered = 0;
+    return block;
+  }
+
   clear(): void {
     this.used = 0;
-    this.offsets = [];
-    this.slots.fill(EMPTY);
+    this.count = 0;
+    this.slots.fill(0);
   }
 
-  /** The slot that holds this identity, or the free one where it belongs. Keys in one range share their first bytes. */
+  /** Takes in an entry that lies past the others, and gives its size. */
+  private admit(at: number): number {
+    const { bytes, slots } = this;
+    const size = sizeAt(bytes, at);
+    const slot = this.slotOf(bytes, at);
+    if (this.offsetIn(slot) >= 0) {
+      addCopies(bytes, this.offsetIn(slot), copiesAt(bytes, at));
+      return size;
+    }
+    slots[slot] = hashAt(bytes, at);
+    slots[slot + 1] = this.used + 1;
+    if (at > this.used) bytes.copyWithin(this.used, at, at + size);
+    this.used += size;
+    if (++this.count * 4 > slots.length) this.growSlots();
+    return size;
+  }
+
+  private offsetIn(slot: number): number {
+    return ((this.slots[slot + 1] ?? 0) >>> 0) - 1;
+  }
+
+  /** The slot that holds this identity, or the free one where it belongs. */
   private slotOf(head: Buffer, at: number): number {
-    const { bytes, offsets, slots } = this;
-    const mask = slots.length - 1;
-    for (let slot = head.readInt32LE(at + 8) & mask; ; slot = (slot + 1) & mask) {
-      const index = slots[slot] ?? EMPTY;
-      if (index === EMPTY) return slot;
-      const offset = offsets[index] ?? 0;
-      let same = 0;
-      while (same < IDENTITY_BYTES && bytes[offset + same] === head[at + same]) same++;
-      if (same === IDENTITY_BYTES) return slot;
+    const { bytes, slots } = this;
+    const [hash, mask] = [hashAt(head, at), slots.length - 2];
+    for (let slot = hash & mask; ; slot = (slot + 2) & mask) {
+      const offset = this.offsetIn(slot);
+      if (offset < 0) return slot;
+      if (slots[slot] === hash && head.compare(bytes, offset, offset + IDENTITY_BYTES, at, at + IDENTITY_BYTES) === 0)
+        return slot;
     }
   }
 
-  private reserve(head: Buffer, at: number): number {
-    const offset = this.used;
-    if (this.offsets.length === INDEXES) throw new RangeError("A range has more records than can be sorted");
-    this.used += sizeAt(head, at);
-    if (this.used > this.bytes.length) {
-      const larger = Buffer.allocUnsafeSlow(Math.ceil(this.used * 1.25));
-      this.bytes.copy(larger, 0, 0, offset);
-      this.bytes = larger;
+  private growSlots(): void {
+    const old = this.slots;
+    this.slots = new Int32Array(old.length * 4);
+    const mask = this.slots.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = (old[from] ?? 0) & mask;
+      while (this.slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      this.slots[slot] = old[from] ?? 0;
+      this.slots[slot + 1] = old[from + 1] ?? 0;
     }
-    if (this.offsets.length * 2 >= this.slots.length) {
-      this.slots = new Int32Array(this.slots.length * 4).fill(EMPTY);
-      for (const [index, old] of this.offsets.entries()) this.slots[this.slotOf(this.bytes, old)] = index;
-    }
-    this.slots[this.slotOf(head, at)] = this.offsets.push(offset) - 1;
-    return offset;
+  }
+
+  private reserve(size: number): void {
+    if (this.used + size + this.room <= this.bytes.length) return;
+    const larger = Buffer.allocUnsafeSlow(Math.ceil((this.used + size) * 1.25) + this.room);
+    this.bytes.copy(larger, 0, 0, this.used);
+    this.bytes = larger;
   }
 }

@@ -35,9 +35,8 @@ export const sort = defineTask({
   async run({ setup, items: [range], tick }, run) {
     if (!range) throw new Error("A sort task has one range");
     const table = await loadSpan(run, range.spills, range, Math.min(range.weight, 2 * LIMITS.rangeBytes.most));
-    const distinct = { records: 0, bytes: 0 };
+    const distinct = { records: table.count, bytes: 0 };
     for (let at = 0; at < table.used; at += sizeAt(table.bytes, at)) {
-      distinct.records++;
       distinct.bytes += frameSizeAt(table.bytes, at);
     }
     const merged = setup.pass === "merge" ? await writeSpill(run, table) : undefined;
