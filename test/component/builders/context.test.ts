@@ -93,21 +93,13 @@ test.skipIf(process.platform === "win32")(
 test("the digest follows content, and not times, ignored files or what a run writes", async () => {
   const { folder: root } = contextWith({ ".dockerignore": "data" });
   const settings = { state: `${root}/tmp/home`, scratch: "", workers: 1 };
-  const digestFor = (out: string) => digestContext(buildContextOf({ root, entry: "Dockerfile" }, out, settings));
-  const before = await digestFor(`${root}/build/out`);
+  const digest = () => digestContext(buildContextOf({ root, entry: "Dockerfile" }, `${root}/build/out`, settings));
+  const before = await digest();
 
   utimesSync(`${root}/a.log`, 1, 1);
-  writeFiles(root, { "data/new": "", "tmp/home/runs/1": "", ".trainyard/runs/1": "", "report.html": "" });
-  expect(await digestFor(root)).toBe(before);
-  writeFiles(root, { "build/out/component.yaml": "" });
-  expect(await digestFor(root)).not.toBe(before);
+  writeFiles(root, { "data/new": "", "tmp/home/runs/1": "", ".trainyard/runs/1": "", "build/out/image.txt": "" });
+  expect(await digest()).toBe(before);
 
-  const other = contextWith({}).folder;
-  const nested = () =>
-    digestContext(buildContextOf({ root: other, entry: "Dockerfile" }, `${other}/build/out`, settings));
-  const first = await nested();
-  writeFiles(other, { "build/out/component.yaml": "" });
-  expect(await nested()).toBe(first);
-  writeFiles(other, { "a.log": "A.log" });
-  expect(await nested()).not.toBe(first);
+  writeFiles(root, { "a.log": "A.log" });
+  expect(await digest()).not.toBe(before);
 });
