@@ -6,6 +6,8 @@ import { alignColumns } from "../shared/text/index.js";
 import { accuracyBench } from "./accuracy.js";
 import { catalogBench } from "./catalog.js";
 import { coldStartBench } from "./cold-start.js";
+import { embeddingsBench, pmiAlsBench } from "./embeddings.js";
+import { hitRatesBench } from "./embeddings-quality.js";
 import { fetchBench } from "./fetch.js";
 import type { Figure } from "./measure.js";
 import { shuffleBench } from "./shuffle.js";
@@ -17,6 +19,9 @@ const BENCHES: Record<string, (folder: string) => Promise<Figure[]>> = {
   catalog: catalogBench,
   shuffle: shuffleBench,
   split: splitBench,
+  embeddings: embeddingsBench,
+  "pmi-als": pmiAlsBench,
+  "hit-rates": hitRatesBench,
   "cold-start": coldStartBench,
 };
 
