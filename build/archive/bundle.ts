@@ -1,6 +1,7 @@
 import { isBuiltin } from "node:module";
 import { basename } from "node:path";
 import { build, type Plugin } from "esbuild";
+import { ENGLISH_ONLY, REQUIRE } from "../bundling.js";
 
 export interface Bundle {
   /** JavaScript, by file name. The entry is index.js. */
@@ -18,19 +19,6 @@ const NEVER_BUNDLED = /^(@google-cloud\/|@grpc\/|google-|sharp$|onnxruntime-node
 const NEVER_LOADED = "onnxruntime-web";
 
 const NOT_FOR_THE_CLOUD = /^(@duckdb\/|@pulumi\/|commander$)/;
-
-/** Bundled CommonJS packages call `require` for Node's own modules. */
-const REQUIRE =
-  'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
-
-/** Half of zod is translations of its messages, which `import { z }` would bring along. */
-const ENGLISH_ONLY: Plugin = {
-  name: "english-only",
-  setup({ onLoad }) {
-    const contents = 'export { default as en } from "./en.js";';
-    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents }));
-  },
-};
 
 /**
  * Most of a cold start goes on finding and reading files, so our code and the packages that it needs at once are

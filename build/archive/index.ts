@@ -1,7 +1,8 @@
 /** The one source archive that every function is deployed from. The same sources give the same bytes. */
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { build } from "esbuild";
 import { zipSync } from "fflate";
 import { bundle } from "./bundle.js";
 import { type Lock, manifestAndLock } from "./lock.js";
@@ -11,12 +12,16 @@ const FIXED_TIME = new Date(2000, 0, 1);
 const UNIX = 3;
 const READABLE_FILE = 0o100644 << 16;
 
+/** Loaded through `createRequire`, where the bundler cannot see it. */
+const REQUIRED = ["typescript"];
+
 export async function archiveBytes(root: string): Promise<Uint8Array> {
   const { files, packages } = await bundle(root);
   const ours = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8")) as Lock;
-  const { manifest, lock } = manifestAndLock(ours, packages);
+  const { manifest, lock } = manifestAndLock(ours, [...packages, ...REQUIRED].sort());
   const texts = {
     ...files,
+    ...(await componentRuntime(root)),
     ".npmrc": "ignore-scripts=true\n",
     "package.json": `${JSON.stringify(manifest, null, 2)}\n`,
     "package-lock.json": `${JSON.stringify(lock, null, 2)}\n`,
@@ -27,6 +32,18 @@ export async function archiveBytes(root: string): Promise<Uint8Array> {
     os: UNIX,
     attrs: READABLE_FILE,
   });
+}
+
+/** The modules that go into every component's main.mjs. They are compiled as for dist/, so both homes give one image. */
+async function componentRuntime(root: string): Promise<Record<string, string>> {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: ["functions/component/runtime/*.ts"],
+    outdir: "runtime",
+    target: "node20",
+    write: false,
+  });
+  return Object.fromEntries(outputFiles.map(({ path, text }) => [`runtime/${basename(path)}`, text]));
 }
 
 /** Writes dist/functions.zip, whole or not at all, and gives its path. */

@@ -35,14 +35,14 @@ export const simpson = (shares: number[]) => shares.reduce((rest, share) => rest
 `,
 };
 
-/** Writes a small function with an import. It names no image, so on one machine nothing is built or fetched. */
+/** Writes a small function with an import. No image is built, as that would need a registry. */
 export async function demo(objects: Objects, folder: string): Promise<Demo> {
   const [project, out] = [join(folder, "function"), join(folder, "component")];
   for (const [name, text] of Object.entries(FILES)) {
     if (!(await objects.stat(join(project, name)))) await objects.write(join(project, name), text);
   }
   return {
-    request: { pipeline: "component", source: join(project, "diversity.ts"), out, ir: true },
+    request: { pipeline: "component", source: join(project, "diversity.ts"), out, ir: true, builder: "none" },
     next: {
       title: "Running the function as its container would",
       program: "node",

@@ -47,7 +47,8 @@ export class FolderFiller {
     if (from === to || RESOURCE_FORK.test(from)) return;
     const found = await stat(join(this.folder, from)).catch(() => undefined);
     if (!found?.isFile()) throw this.unsafe(given, `is a link to ${original}, which is no file of the archive`);
-    await this.addFile(given, found.size, found.mode, createReadStream(join(this.folder, from)));
+    const content = { [Symbol.asyncIterator]: () => createReadStream(join(this.folder, from))[Symbol.asyncIterator]() };
+    await this.addFile(given, found.size, found.mode, content);
   }
 
   addLink(given: string, target: string): Promise<void> {

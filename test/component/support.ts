@@ -1,5 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { zipSync } from "fflate";
+import { Header, type HeaderData } from "tar";
 import { compile } from "../../functions/component/compile.js";
 import type { ComponentRequest } from "../../functions/component/request.js";
 import { withSource } from "../../functions/component/source/open.js";
@@ -46,4 +49,21 @@ export function runProgram(program: string, ...args: string[]) {
 export function npmPackage(name: string, files: Record<string, string>, manifest: object = {}): Files {
   const all = { "package.json": JSON.stringify({ name, version: "1.2.3", ...manifest }), ...files };
   return Object.fromEntries(Object.entries(all).map(([path, text]) => [`node_modules/${name}/${path}`, text]));
+}
+
+export type TarMember = [path: string, content: string, header?: HeaderData];
+
+/** A gzipped tar with exactly these headers, which no careful packer would write. */
+export function tarOf(...members: TarMember[]): Buffer {
+  const blocks = members.flatMap(([path, content, given]) => {
+    const header = new Header({ path, type: "File", mode: 0o644, size: Buffer.byteLength(content), ...given });
+    header.encode();
+    return [header.block as Buffer, Buffer.from(content), Buffer.alloc(-Buffer.byteLength(content) & 511)];
+  });
+  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
+}
+
+export function zipOf(files: Files): Uint8Array {
+  const entries = Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]);
+  return zipSync(Object.fromEntries(entries), { mtime: new Date(2000, 0, 1) });
 }

@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
 import { beforeAll, expect, test } from "vitest";
 import { bundle } from "../../build/archive/bundle.js";
 import { archiveBytes } from "../../build/archive/index.js";
 import { type Lock, manifestAndLock } from "../../build/archive/lock.js";
+import { bundleRuntime } from "../../functions/component/bundle/runtime.js";
 import { functionsFor, pipelines } from "../../functions/index.js";
 import { sha256 } from "../../shared/digest/index.js";
 import { STACK_VARIABLE } from "../../shared/settings/stack.js";
@@ -39,7 +40,7 @@ test("it installs the versions that we test, with no scripts and nothing that on
 
   expect(dependencies).toEqual(root?.dependencies);
   expect(Object.keys(dependencies)).toEqual(
-    expect.arrayContaining(["@google-cloud/functions-framework", "onnxruntime-node", "sharp"]),
+    expect.arrayContaining(["@google-cloud/functions-framework", "onnxruntime-node", "sharp", "typescript"]),
   );
   expect([scripts, text(".npmrc")]).toEqual([undefined, "ignore-scripts=true\n"]);
   for (const [path, entry] of Object.entries(packages)) {
@@ -74,6 +75,12 @@ test("its entry registers every function", () => {
   };
   const printed = execFileSync(process.execPath, ["--input-type=module", "-e", script], { cwd: folder, env });
   expect(printed.toString().trim()).toBe(names.join());
+});
+
+test("it puts the same code around a component's function as one machine does", async () => {
+  const runtimeIn = (folder: string) => bundleRuntime(pathToFileURL(join(folder, "runtime/")));
+
+  expect(await runtimeIn(tempFolder(files))).toBe(await runtimeIn(join(ROOT, "dist/functions/component")));
 });
 
 test("a package that is loaded on first use is installed, and never bundled as well", async () => {
