@@ -6,7 +6,8 @@ import { componentYaml } from "../../functions/component/spec/v1.js";
 import { type Document, toYaml } from "../../functions/component/spec/yaml.js";
 import { signatureOf } from "./support.js";
 
-const SOURCE = `/** Fits: a line.
+const SOURCE = `/**
+   * Fits: a line.
    * Twice.
    * @param y The "height". */
   export default function fitHTMLLine(y: number, table: InputFile<"Dataset">, model: OutputFile<"Model">, on = false,
