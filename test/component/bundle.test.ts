@@ -87,6 +87,12 @@ describe("main.mjs", () => {
     expect(await compiled({ "fn.ts": encode(text.replaceAll("\n", "\r\n")) })).toEqual(await compiled(text));
   });
 
+  it("warns of a file that is not in UTF-8", async () => {
+    const { record } = await compiled({ "fn.ts": Buffer.from('export default (): string => "é";', "latin1") });
+
+    expect(record.warnings).toEqual([expect.stringContaining("fn.ts is not in UTF-8")]);
+  });
+
   it("warns of an import by a computed name", async () => {
     const { record } = await compiled(
       "\nexport default async (name: string): Promise<void> => void (await import(name));",

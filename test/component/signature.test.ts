@@ -6,6 +6,7 @@ const [string, number, integer] = [{ kind: "string" }, { kind: "number" }, { kin
 
 describe("finding the function", () => {
   const body = "(text: string): string { return text; }";
+  const wrap = "const wrap = <A extends unknown[], R>(f: (...a: A) => R) => (...a: A): R => f(...a);";
   it.each([
     ["a default declaration", `/** Doc. */ export default function shoutOut${body}`, undefined, "shout-out"],
     ["an anonymous default", `/** Doc. */ export default async function ${body}`, undefined, "fn"],
@@ -15,6 +16,7 @@ describe("finding the function", () => {
     ["a renamed export", `/** Doc. */ function a${body} export { a as b };`, "b", "b"],
     ["a re-export", 'export { inner as default } from "./other.js";', undefined, "inner"],
     ["a star export", 'export * from "./other";', "inner", "inner"],
+    ["a wrapped function", `${wrap}\n/** Doc. */ export const go = wrap(function${body});`, "go", "go"],
     ["a typed constant", "/** Doc. */ export const go: (text: string) => string = (t) => t;", "go", "go"],
   ])("reads %s", async (_title, text, name, expected) => {
     const files = { "fn.ts": text, "other.ts": `/** Doc. */ export function inner${body}` };
@@ -125,6 +127,13 @@ describe("parameters", () => {
     });
   });
 
+  it("works out conditional types", async () => {
+    const text =
+      "type Plain<T> = T extends Function ? never : T; export default (a: Plain<string | (() => 1)>): void => {};";
+
+    expect((await signatureOf(text)).parameters[0]?.shape).toEqual(string);
+  });
+
   it("lets any JSON pass where a type holds itself", async () => {
     const { parameters } = await signatureOf("type T = { kids: T[] }; export default (tree: T): void => {};");
 
@@ -177,6 +186,9 @@ describe("a refusal names the file, the line and the fix", () => {
     ["(a: string | number): void", "string | number, is not one kind", "one type"],
     ["(a: { when: Date }): void", "a.when, Date, cannot pass", "Use a string"],
     ["(a: Map<string, number>): void", "Map<string, number>", "Record"],
+    ["(a: RegExp): void", "RegExp, cannot pass", "Use a string"],
+    ["(a: String): void", "String, cannot pass", "lower case"],
+    ["(a: Promise<string>): void", "Promise<string>, cannot pass", "Use string"],
     ["(a: () => void): void", "() => void, cannot pass", "Use string"],
     ["<T>(a: T): void", "The type of a, T,", "Use string"],
     ["(a: Missing[]): void", "a[] cannot be found", "spelling"],

@@ -6,7 +6,8 @@ import { TOPICS } from "../../shared/settings/stack.js";
 export function mayTouch({ reads, writes }: DeclaredFunction, location: string, how: "read" | "write"): boolean {
   const place = location.split("/")[1] as Place;
   const granted = how === "write" ? writes : [...reads, ...writes];
-  return granted.includes(place) || (place === "inbox" && how === "read" && granted.includes("source"));
+  const readsSources = how === "read" && (granted.includes("source") || granted.includes("sourceFiles"));
+  return granted.includes(place) || (readsSources && (place === "source" || place === "inbox"));
 }
 
 export function mayUse({ uses }: DeclaredFunction, service: Service): boolean {

@@ -12,11 +12,11 @@ export interface Refusal {
 
 const NATIVE: Refusal = {
   code: "native-dependency",
-  fix: "Use a package in plain JavaScript or WebAssembly, or give a Dockerfile that installs this one as the source.",
+  fix: "Use a package in plain JavaScript, or give a Dockerfile that installs this one as the source.",
 };
 const CODE = /\.[cm]?[jt]sx?$/;
 const OWN_FOLDER = /\bimport\.meta\.(url|dirname|filename)\b|\b__(dir|file)name\b/;
-const OWN_REQUIRE = /^(?!\s*(\/\/|\/?\*)).*\bcreateRequire\s*\(/m;
+const OWN_REQUIRE = /^(?![ \t]*(\/\/|\/?\*)).*\bcreateRequire\s*\(/m;
 
 /** Sees each file before the bundler reads it, by its real path, however the import reached it. */
 export class Inspector {
@@ -58,6 +58,8 @@ export class Inspector {
         fix,
       });
     }
+    if (!owner && text.includes("\ufffd"))
+      this.warnings.add(`${name} is not in UTF-8, and some of its letters are lost. Save it as UTF-8.`);
     if (OWN_FOLDER.test(text)) {
       this.warnings.add(
         `${owner?.name ?? name} refers to its own location, and will find no files beside it in main.mjs.`,

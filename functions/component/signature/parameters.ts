@@ -1,4 +1,11 @@
-import type { Expression, Node, ObjectBindingPattern, ParameterDeclaration, Type } from "typescript";
+import type {
+  Expression,
+  Node,
+  ObjectBindingPattern,
+  ParameterDeclaration,
+  TupleTypeReference,
+  Type,
+} from "typescript";
 import { kebabCase } from "../names.js";
 import { baseOf, describe, misfit } from "../runtime/shapes.js";
 import type { Parameter, Shape, Value } from "../runtime/signature.js";
@@ -23,24 +30,39 @@ export interface Located<T> {
 const ARTIFACT_KINDS =
   /^(Artifact|Dataset|Model|Metrics|(Sliced)?ClassificationMetrics|HTML|Markdown|google\.[A-Za-z]+)$/;
 
-export function readParameters(reading: Reading, { call, node }: Exported): Array<Located<Parameter>> {
+export function readParameters(reading: Reading, exported: Exported): Array<Located<Parameter>> {
   const { ts, checker } = reading;
-  const slots = call.parameters.flatMap((symbol, position): Slot | Slot[] => {
-    const declaration = symbol.valueDeclaration;
-    if (!declaration || !ts.isParameter(declaration) || declaration.dotDotDotToken) {
-      const fix = "Give each input a name. For any number of values, take a list.";
-      throw reading.refuse(declaration ?? node, `...${symbol.name} is a rest parameter`, fix);
-    }
-    const type = checker.getTypeOfSymbol(symbol);
+  const slots = declaredParameters(reading, exported).flatMap(([declaration, type], position): Slot | Slot[] => {
     const { name, initializer } = declaration;
     if (ts.isObjectBindingPattern(name)) return properties(reading, declaration, name, type, position);
     if (!ts.isIdentifier(name))
       throw reading.refuse(name, `${name.getText()} has no name`, "Name the list, and take it apart in the function.");
     const optional = declaration.questionToken !== undefined;
-    const description = reading.about(symbol);
+    const description = reading.about(checker.getSymbolAtLocation(name));
     return { name: name.text, description, position, property: false, optional, node: declaration, type, initializer };
   });
   return slots.map((slot) => ({ port: parameterOf(reading, slot), node: slot.node }));
+}
+
+/** A wrapper such as `retrying(work)` has one rest parameter, whose type leads back to those of `work`. */
+function declaredParameters(reading: Reading, { call, node }: Exported): Array<[ParameterDeclaration, Type]> {
+  const { ts, checker } = reading;
+  const isPlain = (one: Node | undefined): one is ParameterDeclaration =>
+    one !== undefined && ts.isParameter(one) && !one.dotDotDotToken;
+  return call.parameters.flatMap((symbol): Array<[ParameterDeclaration, Type]> => {
+    const type = checker.getTypeOfSymbol(symbol);
+    const declaration: Node | undefined = symbol.valueDeclaration;
+    if (isPlain(declaration)) return [[declaration, type]];
+    const tuple = checker.isTupleType(type) ? (type as TupleTypeReference) : undefined;
+    const refuse = (): never => {
+      const fix = "Give each input a name. For any number of values, take a list.";
+      throw reading.refuse(declaration ?? node, `...${symbol.name} is a rest parameter`, fix);
+    };
+    return checker.getTypeArguments(tuple ?? refuse()).map((item, index) => {
+      const original = tuple?.target.labeledElementDeclarations?.[index];
+      return isPlain(original) ? [original, item] : refuse();
+    });
+  });
 }
 
 function properties(

@@ -12,16 +12,18 @@ export type Depth = "quick" | "full";
 export const PACKAGE_NAME = "trainyard";
 const MODULE = "/trainyard-types/module.d.ts";
 const GLOBALS = "/trainyard-types/globals.d.ts";
-const QUICK_LIBRARY = "/trainyard-types/quick.d.ts";
+export const QUICK_LIBRARY = "/trainyard-types/quick.d.ts";
 
-const EMPTY_INTERFACES = "Boolean Function CallableFunction NewableFunction IArguments Number Object RegExp String";
+/** The checker needs these to exist. Each has a member of its own, or every type would extend it. */
+const NEEDED = "Boolean Function IArguments Number RegExp String";
 
 const MADE_UP = new Map([
   [MODULE, OUR_TYPES.map((line) => `export ${line}`).join("\n")],
   [GLOBALS, OUR_TYPES.join("\n")],
   [
     QUICK_LIBRARY,
-    `${EMPTY_INTERFACES.replace(/\w+/g, "interface $& {}")}
+    `${NEEDED.replace(/\w+/g, "interface $& { is$&: 1 }")}
+    interface Object {} interface CallableFunction extends Function {} interface NewableFunction extends Function {}
     interface Array<T> { length: number; [index: number]: T }
     interface ReadonlyArray<T> { readonly length: number; readonly [index: number]: T }
     interface Promise<T> { then(fulfilled: (value: T) => unknown): unknown }

@@ -2,6 +2,7 @@ import type { Node, Type, TypeReference } from "typescript";
 import type { InputError } from "../../../shared/errors/index.js";
 import type { Literal, Shape } from "../runtime/signature.js";
 import { markOf } from "./marks.js";
+import { QUICK_LIBRARY } from "./program.js";
 import type { Reading } from "./reading.js";
 
 export const USUAL_TYPES =
@@ -35,6 +36,7 @@ export class ShapeReader {
   read(types: readonly Type[], at: string): Shape {
     const { ts } = this.reading;
     const shapes = types.filter(({ flags }) => !(flags & ts.TypeFlags.Undefined)).map((one) => this.one(one, at));
+    if (shapes.some(({ kind }) => kind === "json")) return { kind: "json" };
     const options: Shape[] = shapes.filter(({ kind }) => kind !== "choice");
     let values = shapes.flatMap((shape) => (shape.kind === "choice" ? shape.values : []));
     if (values.includes(true) && values.includes(false)) {
@@ -107,7 +109,9 @@ export class ShapeReader {
     const { ts, checker, program } = this.reading;
     const declarations = type.getSymbol()?.declarations ?? [];
     const interfaces = declarations.filter(ts.isInterfaceDeclaration);
-    const isBuiltIn = interfaces.some((one) => program.isSourceFileDefaultLibrary(one.getSourceFile()));
+    const isBuiltIn = interfaces
+      .map((one) => one.getSourceFile())
+      .some((file) => file.fileName === QUICK_LIBRARY || program.isSourceFileDefaultLibrary(file));
     const isCallable = type.getCallSignatures().length + type.getConstructSignatures().length > 0;
     const hasMethods = type.getProperties().some(({ flags }) => flags & ts.SymbolFlags.Method);
     if (isBuiltIn || isCallable || hasMethods || (!this.results && declarations.some(ts.isClassLike)))
@@ -121,7 +125,8 @@ export class ShapeReader {
 
   private unknownType(at: string): InputError {
     const fix = "Check its spelling and its import. It must come from the source, or from a package that is installed.";
-    return this.reading.refuse(this.node, `The type of ${at} cannot be found`, `${fix} Or use ${USUAL_TYPES}.`);
+    const otherwise = this.results ? "give the function a return type" : `use ${USUAL_TYPES}`;
+    return this.reading.refuse(this.node, `The type of ${at} cannot be found`, `${fix} Or ${otherwise}.`);
   }
 
   private unsupported(type: Type, at: string): InputError {

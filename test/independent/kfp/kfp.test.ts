@@ -83,7 +83,9 @@ test("the commands that it compiled, run one after the other, give the right val
     const here = (path: string) => join(folder, name, path);
     for (const input of inputs?.artifacts ?? []) writeFiles(here(""), { [input.path]: written.get(input.name) ?? "" });
     const args = container.args.map((arg) =>
-      arg.startsWith("/") ? here(arg) : arg.replace(/^{{inputs\.parameters\.(.*)}}$/, (_all, key) => `${written.get(key)}`),
+      arg.startsWith("/")
+        ? here(arg)
+        : arg.replace(/^{{inputs\.parameters\.(.*)}}$/, (_all, key) => `${written.get(key)}`),
     );
     execFileSync(process.execPath, [join(folder, `${name}.mjs`), ...args]);
     for (const output of outputs.artifacts) written.set(output.name, readFileSync(here(output.path), "utf8"));
@@ -101,5 +103,8 @@ test("the IR fits Kubeflow's protos, and its defaults keep their types", () => {
   };
   const artifacts = { table: { artifactType: { schemaTitle: "system.Dataset" } } };
 
-  expect(made.ir).toMatchObject([{ root: { inputDefinitions: { parameters } } }, { root: { inputDefinitions: { artifacts } } }]);
+  expect(made.ir).toMatchObject([
+    { root: { inputDefinitions: { parameters } } },
+    { root: { inputDefinitions: { artifacts } } },
+  ]);
 });
