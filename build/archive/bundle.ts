@@ -10,6 +10,9 @@ export interface Bundle {
   packages: string[];
 }
 
+/** The sources of what functions start as child processes, by the names that they look for beside themselves. */
+type Programs = Record<string, string>;
+
 const FRAMEWORK = "@google-cloud/functions-framework";
 
 /** These read files of their own, or must be the copy that the platform starts. */
@@ -24,17 +27,17 @@ const NOT_FOR_THE_CLOUD = /^(@duckdb\/|@pulumi\/|commander$)/;
  * Most of a cold start goes on finding and reading files, so our code and the packages that it needs at once are
  * bundled. What it loads on first use stays an installed package, or becomes a chunk of its own.
  */
-export async function bundle(root: string): Promise<Bundle> {
+export async function bundle(root: string, programs: Programs = {}): Promise<Bundle> {
   const packages = new Set([FRAMEWORK]);
   // The first pass learns which packages are installed, so that the second bundles no other copy of one.
-  await compile(root, packages);
-  return { files: await compile(root, packages), packages: [...packages].sort() };
+  await compile(root, programs, packages);
+  return { files: await compile(root, programs, packages), packages: [...packages].sort() };
 }
 
-async function compile(root: string, packages: Set<string>): Promise<Bundle["files"]> {
+async function compile(root: string, programs: Programs, packages: Set<string>): Promise<Bundle["files"]> {
   const { outputFiles } = await build({
     absWorkingDir: root,
-    entryPoints: { index: "functions/main.ts" },
+    entryPoints: { index: "functions/main.ts", ...programs },
     outdir: "archive",
     write: false,
     bundle: true,

@@ -12,11 +12,13 @@ const FIXED_TIME = new Date(2000, 0, 1);
 const UNIX = 3;
 const READABLE_FILE = 0o100644 << 16;
 
+const PROGRAMS = { "load-check-main": "functions/embeddings/load-check/load-check-main.ts" };
+
 /** Loaded through `createRequire`, where the bundler cannot see it. */
 const REQUIRED = ["typescript"];
 
 export async function archiveBytes(root: string): Promise<Uint8Array> {
-  const { files, packages } = await bundle(root);
+  const { files, packages } = await bundle(root, PROGRAMS);
   const ours = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8")) as Lock;
   const { manifest, lock } = manifestAndLock(ours, [...packages, ...REQUIRED].sort());
   const texts = {

@@ -40,8 +40,9 @@ test("it installs the versions that we test, with no scripts and nothing that on
 
   expect(dependencies).toEqual(root?.dependencies);
   expect(Object.keys(dependencies)).toEqual(
-    expect.arrayContaining(["@google-cloud/functions-framework", "onnxruntime-node", "sharp", "typescript"]),
+    expect.arrayContaining(["@google-cloud/functions-framework", "onnxruntime-node", "sharp", "typescript", "usearch"]),
   );
+  expect(Object.keys(files)).toContain("load-check-main.js");
   expect([scripts, text(".npmrc")]).toEqual([undefined, "ignore-scripts=true\n"]);
   for (const [path, entry] of Object.entries(packages)) {
     expect(path).not.toMatch(/duckdb|onnxruntime-web|commander|pulumi/);
