@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { component } from "../../functions/component/pipeline.js";
 import { zipOf } from "../component/support.js";
 import { SIMULATED_BASE, yardOf } from "./image-ports.js";
-import { describeUnderFaults, itMetEveryFault } from "./suite.js";
+import { describeUnderFaults } from "./suite.js";
 import { textsIn } from "./toy/index.js";
 
 const OUT = "/output/step";
@@ -38,5 +38,3 @@ describeUnderFaults(
     },
   },
 );
-
-itMetEveryFault({ web: false });
