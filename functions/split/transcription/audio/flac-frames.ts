@@ -31,8 +31,8 @@ export async function* flacFrames(bytes: AsyncIterable<Buffer>, longest: number)
     if (held.length > longest) return yield undefined;
   }
   yield* cut(0);
-  const end = lastFrameEnd(held);
-  if (end !== undefined) yield held.subarray(0, end);
+  const end = firstFrameEnd(held);
+  if (end !== undefined) yield headerAt(held, end) ? undefined : held.subarray(0, end);
   else if (held.length >= LONGEST_HEADER && isDamaged(held)) yield undefined;
 }
 
@@ -43,10 +43,13 @@ function findHeader(bytes: Buffer, from: number, limit: number, number: number):
   return undefined;
 }
 
-/** What is left over is a frame cut short, unless a later frame follows a lost one. */
+/** What is left over is a frame cut short, unless frames go on after it. One header could be chance, but not two. */
 function isDamaged(bytes: Buffer): boolean {
-  const first = headerAt(bytes, 0);
-  return !first || findHeader(bytes, 1, bytes.length, 2 * first.next - first.number) !== undefined;
+  for (let at = bytes.indexOf(0xff, 1); at >= 0; at = bytes.indexOf(0xff, at + 1)) {
+    const header = headerAt(bytes, at);
+    if (header && findHeader(bytes, at + 1, bytes.length, header.next) !== undefined) return true;
+  }
+  return !headerAt(bytes, 0);
 }
 
 function headerAt(bytes: Buffer, start: number): Header | undefined {
@@ -72,12 +75,12 @@ function headerAt(bytes: Buffer, start: number): Header | undefined {
   return check === 0 ? { number, next: number + (byte(1) & 1 ? samples : 1) } : undefined;
 }
 
-/** A whole frame's CRC comes to zero. Only a tag may follow the last. */
-function lastFrameEnd(bytes: Buffer): number | undefined {
+/** A whole frame's CRC comes to zero, and what follows is a tag, another frame or nothing. */
+function firstFrameEnd(bytes: Buffer): number | undefined {
   let check = 0;
   for (let end = 1; end <= bytes.length; end++) {
     check = crcStep(check, bytes[end - 1] as number, 16, 0x8005);
-    if (check === 0 && TAG.test(bytes.toString("latin1", end, end + 4))) return end;
+    if (check === 0 && (headerAt(bytes, end) || TAG.test(bytes.toString("latin1", end, end + 4)))) return end;
   }
   return undefined;
 }

@@ -23,6 +23,8 @@ export async function openFlac(file: AudioFile, origin: number): Promise<Recordi
     await decoder.ready;
     const room = new Float32Array(2 ** 16);
     try {
+      // Frames may leave their rate and depth to the stream's first block, which is given here as its last too.
+      await decoder.decodeFrames([Buffer.from(info).fill(0x80, 4, 5)]);
       for await (const frame of flacFrames(bytesBetween(file, start, file.size), LONGEST_FRAME)) {
         const block = frame && (await decoder.decodeFrames([frame]).catch(() => undefined));
         if (!block || block.errors.length > 0 || block.channelData.length !== channels || block.bitDepth !== bits) {

@@ -45,26 +45,22 @@ function exported(name: string, parameters: string, integers: string, vectors: s
 }
 
 function interpolate(): string {
+  const term = by(load(add("$input", "$k")), load(add("$filter", "$k")));
+  const sample = `
+    ${set("$filter", at("$filters", "$phase", "$bytes"))}
+    ${set("$sum", by(load("$input"), load("$filter")))}
+    ${each("$k", 16, "$bytes", 16, set("$sum", plus("$sum", term)))}
+    (f32.store ${get("$output")} ${total("$sum")})
+    ${set("$phase", add("$phase", "$step"))}
+    ${set("$carry", `(i32.ge_u ${get("$phase")} ${get("$phases")})`)}
+    ${set("$phase", `(i32.sub ${get("$phase")} ${mul("$carry", "$phases")})`)}
+    ${set("$input", at(add("$input", "$whole"), "$carry"))}`;
   const body = `
     ${set("$bytes", mul("$taps", 4))}
     ${set("$whole", mul(`(i32.div_u ${get("$step")} ${get("$phases")})`, 4))}
     ${set("$step", `(i32.rem_u ${get("$step")} ${get("$phases")})`)}
     ${set("$end", at("$output", "$count"))}
-    ${each(
-      "$output",
-      "$output",
-      "$end",
-      4,
-      `
-      ${set("$filter", at("$filters", "$phase", "$bytes"))}
-      ${set("$sum", by(load("$input"), load("$filter")))}
-      ${each("$k", 16, "$bytes", 16, set("$sum", plus("$sum", by(load(add("$input", "$k")), load(add("$filter", "$k"))))))}
-      (f32.store ${get("$output")} ${total("$sum")})
-      ${set("$phase", add("$phase", "$step"))}
-      ${set("$carry", `(i32.ge_u ${get("$phase")} ${get("$phases")})`)}
-      ${set("$phase", `(i32.sub ${get("$phase")} ${mul("$carry", "$phases")})`)}
-      ${set("$input", at(add("$input", "$whole"), "$carry"))}`,
-    )}`;
+    ${each("$output", "$output", "$end", 4, sample)}`;
   const parameters = "$input $output $count $filters $taps $phases $step $phase";
   return exported("interpolate", parameters, "$bytes $whole $end $filter $k $carry", "$sum", body);
 }
@@ -95,27 +91,19 @@ function transform(name: string, first: string | number, shift: "shl" | "shr_u",
 }
 
 function forward(): string {
-  return transform(
-    "forward",
-    mul("$count", ROW / 2),
-    "shr_u",
-    `
+  const butterfly = `
     ${set("$tr", minus("$ar", "$br"))} ${set("$ti", minus("$ai", "$bi"))}
     ${storeRow("$a", plus("$ar", "$br"), plus("$ai", "$bi"))}
-    ${storeRow("$b", plus(by("$tr", "$cos"), by("$ti", "$sin")), minus(by("$ti", "$cos"), by("$tr", "$sin")))}`,
-  );
+    ${storeRow("$b", plus(by("$tr", "$cos"), by("$ti", "$sin")), minus(by("$ti", "$cos"), by("$tr", "$sin")))}`;
+  return transform("forward", mul("$count", ROW / 2), "shr_u", butterfly);
 }
 
 function backward(): string {
-  return transform(
-    "backward",
-    ROW,
-    "shl",
-    `
+  const butterfly = `
     ${set("$tr", minus(by("$br", "$cos"), by("$bi", "$sin")))} ${set("$ti", plus(by("$bi", "$cos"), by("$br", "$sin")))}
     ${storeRow("$a", plus("$ar", "$tr"), plus("$ai", "$ti"))}
-    ${storeRow("$b", minus("$ar", "$tr"), minus("$ai", "$ti"))}`,
-  );
+    ${storeRow("$b", minus("$ar", "$tr"), minus("$ai", "$ti"))}`;
+  return transform("backward", ROW, "shl", butterfly);
 }
 
 function fold(): string {

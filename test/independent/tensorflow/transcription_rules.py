@@ -1,0 +1,99 @@
+"""basic-pitch's labels, worked out by brute force from its rules. It shares no code or method with the encoder."""
+import json
+from fractions import Fraction
+
+import numpy as np
+
+NOTE_HZ = 27.5 * 2 ** (np.arange(88) / 12)
+CONTOUR_HZ = 27.5 * 2 ** (np.arange(264) / 36)
+ROUNDING = 1e-11
+
+
+def closest(value, points):
+    """The lowest of the nearest points, or None outside them all."""
+    if value < points[0] - ROUNDING or value > points[-1] + ROUNDING:
+        return None
+    distances = np.abs(points - value)
+    return int(np.argmax(distances <= distances.min() + ROUNDING))
+
+
+def frame_times(samples):
+    hop = Fraction(1, 86)
+    return np.arange(-(-(Fraction(samples, 22050) + hop) // hop)) / 86
+
+
+def note_cells(notes, times, bins, onsets=False):
+    cells = []
+    for start, end, hz in sorted(set(notes)):
+        first, last, k = closest(start, times), closest(end, times), closest(np.log(hz), np.log(bins))
+        if first is not None and k is not None:
+            last = first if onsets else len(times) - 1 if last is None else last
+            cells += [[frame, k] for frame in range(first, last + 1)]
+    return cells
+
+
+def contour_cells(stamps, frequencies, times):
+    cells = []
+    for frame, time in enumerate(times):
+        stamp = closest(time, stamps)
+        sounding = [] if stamp is None else dict.fromkeys(frequencies[stamp])
+        bins = [closest(np.log(hz), np.log(CONTOUR_HZ)) for hz in sounding if hz > 0]
+        cells += [[frame, k] for k in bins if k is not None]
+    return cells
+
+
+def hz_of(pitch):
+    return 440 * 2 ** ((pitch - 69) / 12)
+
+
+def from_csv(notes_path, f0_path):
+    notes = [(start, start + duration, hz) for start, hz, duration in np.loadtxt(notes_path, delimiter=",")]
+    f0 = np.loadtxt(f0_path, delimiter=",")
+    return notes, (f0[:, 0], f0[:, 1:])
+
+
+def from_guitarset(path):
+    with open(path) as file:
+        annotations = json.load(file)["annotations"]
+    of = lambda namespace: [one["data"] for one in annotations if one["namespace"] == namespace]
+    notes = [(n["time"], n["time"] + n["duration"], hz_of(n["value"])) for string in of("note_midi") for n in string]
+    hop = 256 / 44100
+    strings = [string for string in of("pitch_contour") if string["time"]]
+    grid = np.zeros((int(max(max(string["time"]) for string in strings) / hop), len(strings)))
+    for column, string in enumerate(strings):
+        for time, value in zip(string["time"], string["value"]):
+            if round(time / hop) < int(max(string["time"]) / hop):
+                grid[round(time / hop), column] = value["frequency"]
+    return notes, (np.arange(len(grid)) * hop, grid)
+
+
+def from_midi(path, multi_f0):
+    import pretty_midi
+
+    midi = pretty_midi.PrettyMIDI(path)
+    notes = [(n.start, n.end, hz_of(n.pitch)) for one in midi.instruments if not one.is_drum for n in one.notes]
+    if not multi_f0:
+        return notes, None
+    hop = 60 / midi.get_tempo_changes()[1].max() / midi.resolution
+    stamps = np.arange(round(midi.get_end_time() / hop) + 2) * hop
+    frequencies = [[] for _ in stamps]
+    for start, end, hz in notes:
+        for stamp in range(round(start / hop), round(end / hop) + 1):
+            frequencies[stamp].append(hz)
+    return notes, (stamps, frequencies)
+
+
+def expected_cells(track, samples):
+    path = track["notes"]
+    if path.endswith(".csv"):
+        notes, f0 = from_csv(path, track["contours"])
+    elif path.endswith(".jams"):
+        notes, f0 = from_guitarset(path)
+    else:
+        notes, f0 = from_midi(path, multi_f0=bool(track.get("contours")))
+    times = frame_times(samples)
+    return len(times), {
+        "notes": note_cells(notes, times, NOTE_HZ),
+        "onsets": note_cells(notes, times, NOTE_HZ, onsets=True),
+        "contours": contour_cells(*f0, times) if f0 else note_cells(notes, times, CONTOUR_HZ),
+    }
