@@ -19,7 +19,7 @@ export function transcriptionEncoder(settings: TranscriptionSettings): Encoder {
   return {
     files: { path: "required", notes: "optional", contours: "optional" },
     batchSize: 5,
-    task: { rows: 50, bytes: 500e6 },
+    task: { rows: 10, bytes: 100e6 },
     features: FEATURE_NOTES,
     encode: (row, context) => encodeTrack(row, context, settings),
     warning,

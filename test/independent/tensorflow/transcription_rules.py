@@ -1,7 +1,8 @@
-"""basic-pitch's labels, worked out by brute force from its rules. It shares no code or method with the encoder."""
+"""basic-pitch's labels, worked out from its rules by searching the grids, where the encoder uses arithmetic."""
 import json
 from fractions import Fraction
 
+import mido
 import numpy as np
 
 NOTE_HZ = 27.5 * 2 ** (np.arange(88) / 12)
@@ -13,8 +14,9 @@ def closest(value, points):
     """The lowest of the nearest points, or None outside them all."""
     if value < points[0] - ROUNDING or value > points[-1] + ROUNDING:
         return None
-    distances = np.abs(points - value)
-    return int(np.argmax(distances <= distances.min() + ROUNDING))
+    first = max(int(np.searchsorted(points, value)) - 2, 0)
+    distances = np.abs(points[first : first + 4] - value)
+    return first + int(np.argmax(distances <= distances.min() + ROUNDING))
 
 
 def frame_times(samples):
@@ -68,14 +70,27 @@ def from_guitarset(path):
 
 
 def from_midi(path, multi_f0):
-    import pretty_midi
-
-    midi = pretty_midi.PrettyMIDI(path)
-    notes = [(n.start, n.end, hz_of(n.pitch)) for one in midi.instruments if not one.is_drum for n in one.notes]
+    midi = mido.MidiFile(path)
+    now, tempo, tempos, pressed, notes = Fraction(0), 500_000, set(), {}, []
+    for message in mido.merge_tracks(midi.tracks):
+        now += Fraction(message.time * tempo, midi.ticks_per_beat * 10**6)
+        if message.time:
+            tempos.add(tempo)
+        if message.type == "set_tempo":
+            tempo = message.tempo
+        elif message.type in ("note_on", "note_off") and message.channel != 9:
+            key = (message.channel, message.note)
+            if message.type == "note_on" and message.velocity:
+                pressed.setdefault(key, []).append(now)
+            else:
+                starts = pressed.pop(key, [])
+                notes += [(float(start), float(now), hz_of(message.note)) for start in starts if start < now]
+                if starts and starts[0] < now:
+                    pressed[key] = [start for start in starts if start == now]
     if not multi_f0:
         return notes, None
-    hop = 60 / midi.get_tempo_changes()[1].max() / midi.resolution
-    stamps = np.arange(round(midi.get_end_time() / hop) + 2) * hop
+    hop = min(tempos) / 1e6 / midi.ticks_per_beat
+    stamps = np.arange(round(now / hop) + 2) * hop
     frequencies = [[] for _ in stamps]
     for start, end, hz in notes:
         for stamp in range(round(start / hop), round(end / hop) + 1):

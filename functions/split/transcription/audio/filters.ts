@@ -20,7 +20,6 @@ export function sharpFilter(rate: number): LowPass {
 
 /** Takes `rate` to the double rate. It need stop only what would land where the sharp filter passes it. */
 export function gentleFilter(rate: number): LowPass {
-  if (rate === DOUBLE_RATE) return { reach: 2, weight: (distance) => Number(distance === 0) };
   const band = Math.min(rate, SAMPLE_RATE) / 2;
   return lowPass(rate, band, DOUBLE_RATE - band, 110);
 }

@@ -7,6 +7,7 @@
  */
 import { Workspace } from "../../../../shared/wasm/index.js";
 import { SAMPLE_RATE } from "../grid.js";
+import { DOUBLE_RATE } from "./filters.js";
 import { LANES, type ResamplerKernels, resamplerKernels } from "./kernels.js";
 import { type Plan, planFor } from "./plan.js";
 
@@ -109,20 +110,15 @@ class TwoStages {
 
   private convert(count: number): Float32Array {
     const { kernels, input, doubled, output, filters } = this;
-    const { taps, phases, step, size, hop, sharp } = this.plan;
+    const { rate, taps, phases, step, size, hop, gentle, sharp } = this.plan;
     const [rows, turns] = [this.rows.byteOffset, this.turns.byteOffset];
     const { first, phase } = this.position();
-    kernels.interpolate(
-      input.byteOffset,
-      doubled.byteOffset,
-      doubled.length,
-      filters.byteOffset,
-      taps,
-      phases,
-      step,
-      phase,
-    );
-    kernels.gather(doubled.byteOffset, rows, size, hop);
+    let blocks = input.byteOffset + 4 * (gentle.reach - 1);
+    if (rate !== DOUBLE_RATE) {
+      blocks = doubled.byteOffset;
+      kernels.interpolate(input.byteOffset, blocks, doubled.length, filters.byteOffset, taps, phases, step, phase);
+    }
+    kernels.gather(blocks, rows, size, hop);
     kernels.forward(rows, size, turns, size);
     kernels.fold(rows, size, this.gains.byteOffset);
     kernels.backward(rows, size / 2, turns, size);

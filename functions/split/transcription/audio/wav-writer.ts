@@ -1,5 +1,5 @@
 import { SAMPLE_RATE } from "../grid.js";
-import { FULL_SCALE } from "./types.js";
+import { FULL_SCALE, ROUNDER } from "./types.js";
 
 export const WAV_HEADER_BYTES = 44;
 
@@ -20,26 +20,26 @@ export class WavWriter {
   write(samples: Float32Array): void {
     const start = WAV_HEADER_BYTES + 2 * this.length;
     this.reserve(start + 2 * samples.length);
-    const view = new DataView(this.bytes.buffer, start);
-    let bits = 0;
-    for (let n = 0; n < samples.length; n++) {
-      let sample = Math.floor((samples[n] as number) + 0.5);
-      if (!(sample >= -FULL_SCALE && sample < FULL_SCALE)) {
-        if (!Number.isFinite(sample)) this.finite = false;
-        if (sample !== FULL_SCALE) this.clipped++;
-        sample = sample > 0 ? FULL_SCALE - 1 : -FULL_SCALE;
-      }
-      bits |= sample;
-      view.setInt16(2 * n, sample, true);
-    }
-    if (bits !== 0) this.silent = false;
+    const pcm = new Int16Array(this.bytes.buffer, start, samples.length);
+    if (!roundInto(pcm, samples)) this.clip(pcm, samples);
+    this.silent &&= pcm.every((sample) => sample === 0);
     this.length += samples.length;
   }
 
   finish(): Buffer {
     const wav = this.bytes.subarray(0, WAV_HEADER_BYTES + 2 * this.length);
-    wavHeader({ rate: SAMPLE_RATE, channels: 1, bits: 16 }, this.length).copy(wav);
+    headerFor(this.length).copy(wav);
     return wav;
+  }
+
+  private clip(pcm: Int16Array, samples: Float32Array): void {
+    for (let n = 0; n < samples.length; n++) {
+      const sample = (samples[n] as number) + ROUNDER - ROUNDER;
+      if (sample === pcm[n]) continue;
+      if (!Number.isFinite(sample)) this.finite = false;
+      if (sample !== FULL_SCALE) this.clipped++;
+      pcm[n] = sample > 0 ? FULL_SCALE - 1 : -FULL_SCALE;
+    }
   }
 
   private reserve(size: number): void {
@@ -50,20 +50,28 @@ export class WavWriter {
   }
 }
 
-export function wavHeader(
-  { rate, channels, bits }: Record<"rate" | "channels" | "bits", number>,
-  length: number,
-): Buffer {
+/** Says whether all of them fitted. */
+function roundInto(pcm: Int16Array, samples: Float32Array): boolean {
+  let fitted = true;
+  for (let n = 0; n < samples.length; n++) {
+    const sample = (samples[n] as number) + ROUNDER - ROUNDER;
+    pcm[n] = sample;
+    if (pcm[n] !== sample) fitted = false;
+  }
+  return fitted;
+}
+
+function headerFor(length: number): Buffer {
   const header = Buffer.from("RIFF....WAVEfmt ....................data....", "latin1");
-  const stride = (channels * bits) / 8;
-  header.writeUInt32LE(WAV_HEADER_BYTES - 8 + stride * length, 4);
+  const [pcm, channels, width] = [1, 1, 2];
+  header.writeUInt32LE(WAV_HEADER_BYTES - 8 + width * length, 4);
   header.writeUInt32LE(16, 16);
-  header.writeUInt16LE(1, 20);
+  header.writeUInt16LE(pcm, 20);
   header.writeUInt16LE(channels, 22);
-  header.writeUInt32LE(rate, 24);
-  header.writeUInt32LE(rate * stride, 28);
-  header.writeUInt16LE(stride, 32);
-  header.writeUInt16LE(bits, 34);
-  header.writeUInt32LE(stride * length, 40);
+  header.writeUInt32LE(SAMPLE_RATE, 24);
+  header.writeUInt32LE(SAMPLE_RATE * width, 28);
+  header.writeUInt16LE(width, 32);
+  header.writeUInt16LE(8 * width, 34);
+  header.writeUInt32LE(width * length, 40);
   return header;
 }

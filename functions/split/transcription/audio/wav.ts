@@ -21,7 +21,8 @@ async function* mix(file: AudioFile, layout: WavLayout, first: number, end: numb
     const length = Math.floor(bytes.length / stride);
     if (room.length < length) room = new Float32Array(length + 1);
     const sums = room.subarray(0, length).fill(0);
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const little = layout.littleEndian ? bytes : swapped(bytes, layout.width);
+    const view = new DataView(little.buffer, little.byteOffset, little.length);
     for (let channel = first; channel < end; channel++) addChannel(sums, view, channel, layout, scale);
     return sums;
   };
@@ -37,26 +38,29 @@ async function* mix(file: AudioFile, layout: WavLayout, first: number, end: numb
   }
 }
 
+function swapped(bytes: Buffer, width: number): Uint8Array {
+  return Uint8Array.from(bytes, (_, at) => bytes[at + width - 1 - 2 * (at % width)] ?? 0);
+}
+
 /** Each kind of sample has a loop of its own, as one loop that chose a reader would be several times slower. */
 function addChannel(sums: Float32Array, view: DataView, channel: number, format: SampleFormat, scale: number): void {
-  const { width, float, littleEndian: little } = format;
+  const { width, float } = format;
   const stride = format.channels * width;
   const { length } = sums;
   let at = channel * width;
   if (width === 2) {
-    for (let n = 0; n < length; n++, at += stride) sums[n] = (sums[n] as number) + view.getInt16(at, little) * scale;
+    for (let n = 0; n < length; n++, at += stride) sums[n] = (sums[n] as number) + view.getInt16(at, true) * scale;
   } else if (width === 3) {
-    const [high, low] = little ? [1, 0] : [0, 2];
     for (let n = 0; n < length; n++, at += stride) {
-      sums[n] = (sums[n] as number) + ((view.getInt16(at + high, little) << 8) | view.getUint8(at + low)) * scale;
+      sums[n] = (sums[n] as number) + ((view.getInt16(at + 1, true) << 8) | view.getUint8(at)) * scale;
     }
   } else if (width === 1) {
     for (let n = 0; n < length; n++, at += stride) sums[n] = (sums[n] as number) + (view.getUint8(at) - 128) * scale;
   } else if (width === 8) {
-    for (let n = 0; n < length; n++, at += stride) sums[n] = (sums[n] as number) + view.getFloat64(at, little) * scale;
+    for (let n = 0; n < length; n++, at += stride) sums[n] = (sums[n] as number) + view.getFloat64(at, true) * scale;
   } else if (float) {
-    for (let n = 0; n < length; n++, at += stride) sums[n] = (sums[n] as number) + view.getFloat32(at, little) * scale;
+    for (let n = 0; n < length; n++, at += stride) sums[n] = (sums[n] as number) + view.getFloat32(at, true) * scale;
   } else {
-    for (let n = 0; n < length; n++, at += stride) sums[n] = (sums[n] as number) + view.getInt32(at, little) * scale;
+    for (let n = 0; n < length; n++, at += stride) sums[n] = (sums[n] as number) + view.getInt32(at, true) * scale;
   }
 }

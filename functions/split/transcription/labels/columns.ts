@@ -56,7 +56,9 @@ const COLUMNS: WantedColumns<Key> = {
 /** A header that tells everything is followed even if columns are listed, since one run's files may differ. */
 export async function openPitchTable(name: string, content: Content, kind: TableKind): Promise<PitchTable> {
   const roles = kind.listed === undefined ? undefined : rolesOf(kind.listed);
-  const headed = await tableOf(content, { columns: COLUMNS }).catch(unlessNoHeader);
+  // basic-pitch's own transcriptions end each row with any number of pitch bends.
+  const ragged = content.kind === "delimited" && /^.*,pitch_bend\n/.test(content.text.start);
+  const headed = await tableOf(content, { columns: COLUMNS, ragged }).catch(unlessNoHeader);
   const pitch = headed && pitchColumn(headed, kind);
   if (headed && pitch) {
     const role = pitch === "pitch" ? roles?.[headed.header.indexOf(headed.columns.pitch ?? "")] : pitch;
