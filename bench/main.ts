@@ -12,6 +12,7 @@ import { fetchBench } from "./fetch.js";
 import type { Figure } from "./measure.js";
 import { shuffleBench } from "./shuffle.js";
 import { splitBench } from "./split.js";
+import { transcriptionBench } from "./transcription.js";
 
 const BENCHES: Record<string, (folder: string) => Promise<Figure[]>> = {
   accuracy: accuracyBench,
@@ -19,6 +20,7 @@ const BENCHES: Record<string, (folder: string) => Promise<Figure[]>> = {
   catalog: catalogBench,
   shuffle: shuffleBench,
   split: splitBench,
+  transcription: transcriptionBench,
   embeddings: embeddingsBench,
   "pmi-als": pmiAlsBench,
   "hit-rates": hitRatesBench,
