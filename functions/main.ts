@@ -19,7 +19,7 @@ for (const declared of functionsFor(pipelines.filter(({ name }) => stack.pipelin
     http(declared.name, async (request, response) => {
       const { status, body } = await (declared.kind === "step"
         ? serveStep(declared, request.body, context)
-        : serveEndpoint(declared, request.body, context));
+        : serveEndpoint(declared, request.body, context, { method: request.method, path: request.path }));
       response.status(status).json(body);
     });
   } else {

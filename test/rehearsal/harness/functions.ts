@@ -8,6 +8,7 @@ import { type Instance, startInstance, unzipSource } from "./instance.js";
 
 export interface Call {
   url: string;
+  method?: "GET" | "POST";
   /** Whom the identity token names, and the URL that it was made for. */
   token: { caller: string; audience: string } | undefined;
   /** Whether it comes from the internet, and not from Workflows or Pub/Sub in the project. */
@@ -67,11 +68,11 @@ export class Functions {
   }
 
   /** Calls overlap in the one instance, which lets them race as they would in several. */
-  private async send(deployed: Deployed, { url, headers, body }: Call): Promise<HttpReply> {
+  private async send(deployed: Deployed, { url, method = "POST", headers, body }: Call): Promise<HttpReply> {
     try {
       const { origin } = await this.instanceOf(deployed);
       const signal = AbortSignal.timeout(deployed.serviceConfig.timeoutSeconds * 1000);
-      const reply = await fetch(origin + new URL(url).pathname, { method: "POST", headers, body, signal });
+      const reply = await fetch(origin + new URL(url).pathname, { method, headers, body, signal });
       return { status: reply.status, headers: Object.fromEntries(reply.headers), body: await reply.text() };
     } catch (error) {
       this.platform.print("run", `${deployed.name} gave no answer: ${error}`);

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import type { StandIn } from "../gatekeeper.js";
 import { type Job, type JobOptions, Jobs } from "./jobs.js";
+import { modelIn } from "./models.js";
 import { asRefusal, Refusal } from "./refusals.js";
 import { type Answer, routes } from "./routes.js";
 import { Tables } from "./tables.js";
@@ -39,6 +40,8 @@ export interface BigQueryStandIn extends StandIn {
   putView(table: string, select: string): Promise<void>;
   /** Adds rows to the table's streaming buffer. */
   streamRows(table: string, select: string): Promise<void>;
+  /** Lets every model expire. */
+  expireModels(): void;
   describe(table: string): ReturnType<Tables["metadata"]>;
 }
 
@@ -90,6 +93,12 @@ export async function startBigQuery(options: BigQueryOptions): Promise<BigQueryS
     putTable: (table, select) => tables.replace(named(table), "TABLE", select),
     putView: (table, select) => tables.replace(named(table), "VIEW", select),
     streamRows: (table, select) => tables.stream(named(table), select),
+    expireModels() {
+      for (const { configuration } of jobs.all) {
+        const model = modelIn(configuration.query?.query ?? "", project)?.reference;
+        if (model) tables.dataset(model).tables.delete(model.tableId);
+      }
+    },
     describe: (table) => tables.metadata(named(table)),
     async close() {
       server.closeAllConnections();

@@ -1,4 +1,5 @@
 import type { Access, StandInOptions } from "../gatekeeper.js";
+import { modelIn, NO_RESERVATION, train } from "./models.js";
 import { asRefusal, Refusal } from "./refusals.js";
 import type { TableReference, Tables } from "./tables.js";
 import { type QueryConfiguration, translate } from "./translate.js";
@@ -27,6 +28,8 @@ export interface Job extends JobRequest {
 export interface JobOptions extends StandInOptions {
   /** Asked before a job does its work. A reason, such as `backendError`, ends the job with that error. */
   failsJob?(job: Job): string | undefined;
+  /** Asked before a model is trained. Unless given, there is one. */
+  hasReservation?(): boolean;
 }
 
 /** A job does its work only once its end is asked for, so a client that does not wait finds nothing done. */
@@ -62,14 +65,17 @@ export class Jobs {
     }
 
     const { query, load } = configuration;
-    const reads = query ? translate(query, projectId).reads : [];
+    const model = query && modelIn(query.query, projectId);
+    const { reads = [], models = [] } = query ? translate({ ...query, query: model?.select ?? query.query }, projectId) : {};
+    for (const one of models) this.require(caller, "models.getData", one);
+    if (model) for (const verb of ["create", "updateData"]) this.require(caller, `models.${verb}`, model.reference);
     const destination = (query ?? load)?.destinationTable;
     for (const table of reads) this.require(caller, "tables.getData", table);
     if (destination) {
       const writes = ["tables.create", "tables.updateData", ...(load ? ["tables.update"] : [])];
       for (const permission of writes) this.require(caller, permission, destination);
     }
-    const touched = [...reads, ...(destination ? [destination] : [])];
+    const touched = [...reads, ...models, ...(destination ? [destination] : [])];
     const location = jobReference.location ?? (touched[0] ? this.tables.dataset(touched[0]).location : "US");
 
     let finished: Promise<void> | undefined;
@@ -125,9 +131,13 @@ export class Jobs {
       return this.tables.load(load.destinationTable, load.schema.fields, content);
     }
     if (!query) throw new Refusal("invalid", "This stand-in runs only queries and uploads of JSON Lines");
-    const { text, values, reads } = translate(query, job.jobReference.projectId);
-    for (const table of reads) this.tables.table(table);
-    if (destinationTable) await this.tables.replace(destinationTable, "TABLE", text, values);
+    const { projectId } = job.jobReference;
+    const model = modelIn(query.query, projectId);
+    if (model && this.options.hasReservation?.() === false) throw new Refusal("invalidQuery", NO_RESERVATION);
+    const { text, values, reads, models } = translate({ ...query, query: model?.select ?? query.query }, projectId);
+    for (const table of [...reads, ...models]) this.tables.table(table);
+    if (model) await train(this.tables, model, text);
+    else if (destinationTable) await this.tables.replace(destinationTable, "TABLE", text, values);
     else job.result = await this.tables.run(text, values);
   }
 }

@@ -20,7 +20,7 @@ export interface Table {
   buffered: number;
 }
 
-/** What GoogleSQL has and DuckDB lacks. Only the checksum uses these, so the hash need not be Google's. */
+/** What GoogleSQL has and DuckDB lacks. No result depends on which hash it is, so it need not be Google's. */
 const PRELUDE = `
   SET GLOBAL default_null_order = 'NULLS_FIRST_ON_ASC_LAST_ON_DESC';
   CREATE MACRO to_json_string(value) AS CAST(to_json(value) AS VARCHAR);

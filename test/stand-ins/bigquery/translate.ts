@@ -22,15 +22,23 @@ export function translate({ query, useLegacySql, queryParameters = [] }: QueryCo
   if (useLegacySql !== false) throw new Refusal("invalidQuery", "The query was taken for legacy SQL, the default");
   if (query.length > 1024 * 1024) throw new Refusal("invalid", "The query is too large");
   const reads: TableReference[] = [];
-  const text = query.replace(/'(?:[^'\\]|\\.)*'|`([^`]+)`|@(\w+)|TO_HEX\(SHA256\(/g, (found, table, parameter) => {
-    if (parameter) return `$${parameter}`;
-    if (!table) return found.startsWith("'") ? found : "(sha256(";
-    reads.push(parseTable(table, project));
-    return quoted(parseTable(table, project));
-  });
+  const models: TableReference[] = [];
+  const text = query
+    .replace(/ML\.WEIGHTS\(MODEL `([^`]+)`\)/g, (_found, model) => {
+      models.push(parseTable(model, project));
+      return quoted(parseTable(model, project));
+    })
+    .replace(/(UNNEST\(\w+\)) AS (\w+)/g, "$1 AS unnested($2)")
+    .replace(/\.`(\w+)`/g, '."$1"')
+    .replace(/'(?:[^'\\]|\\.)*'|`([^`]+)`|@(\w+)|TO_HEX\(SHA256\(/g, (found, table, parameter) => {
+      if (parameter) return `$${parameter}`;
+      if (!table) return found.startsWith("'") ? found : "(sha256(";
+      reads.push(parseTable(table, project));
+      return quoted(parseTable(table, project));
+    });
   const values: Record<string, DuckDBValue> = {};
   for (const { name, parameterType, parameterValue } of queryParameters) {
     values[name] = parameterType.type === "INT64" ? BigInt(parameterValue.value) : parameterValue.value;
   }
-  return { text, values: queryParameters.length > 0 ? values : undefined, reads };
+  return { text, values: queryParameters.length > 0 ? values : undefined, reads, models };
 }
