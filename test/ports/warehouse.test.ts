@@ -140,6 +140,17 @@ describe.each(Object.entries(subjects))("the warehouse on %s", (_name, subject) 
     expect(existsSync(`${folder}/none.jsonl`)).toBe(false);
   });
 
+  it("gives a long result of numbers by the column, with every digit", async () => {
+    const { warehouse } = await subject();
+    await warehouse.load("things", COLUMNS, numbered(2500));
+    const query = sql`SELECT size, size / 7 - 100 AS part FROM ${table("things")} WHERE size >= ${1}`;
+    const batches = await collect(warehouse.numbers(query, ["part", "size"]));
+    const rows = batches.flatMap(([parts = [], sizes = []]) => [...sizes].map((size, at) => [size, parts[at]]));
+    const expected = numbered(2500).map(({ size }) => [size, size / 7 - 100]);
+    expect(rows.sort(([a = 0], [b = 0]) => a - b)).toEqual(expected.slice(1));
+    expect(await collect(warehouse.numbers(sql`SELECT * FROM (${query}) WHERE size < 0`, ["size"]))).toEqual([]);
+  });
+
   it("gives every cell of a user's table as text", async () => {
     const select = `SELECT ${CELLS.map(([literal], at) => `${literal} AS c${at}`).join(", ")}`;
     const { warehouse, database } = await subject({ photos: select });

@@ -1,9 +1,12 @@
 const [ZERO, POINT, MINUS] = [0x30, 0x2e, 0x2d];
 const POWERS = Array.from({ length: 15 }, (_, power) => Number(`1e${power}`));
 
+/** A sign and 21 digits: larger numbers get an exponent. */
+export const MOST_FLOAT_BYTES = 22;
+
 /**
  * Writes a 32-bit float with nine significant digits, which is enough to read the same float back, and gives where it
- * ends. It takes at most 19 bytes. For millions of values this is several times quicker than `toPrecision`.
+ * ends. For millions of values this is several times quicker than `toPrecision`.
  */
 export function writeFloat(bytes: Buffer, start: number, value: number): number {
   const size = Math.abs(value);

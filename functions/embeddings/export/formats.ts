@@ -4,7 +4,7 @@ import { gzip } from "node:zlib";
 import { pMapIterable } from "p-map";
 import { encodeExample, frameRecord, loadNativeChecksum } from "../../../shared/tfrecord/index.js";
 import type { Embeddings } from "../training/stored.js";
-import { writeFloat } from "./floats.js";
+import { MOST_FLOAT_BYTES, writeFloat } from "./floats.js";
 
 const ITEMS_A_PIECE = 2048;
 const [COMMA, NEWLINE] = [0x2c, 0x0a];
@@ -17,9 +17,10 @@ function* pieces(count: number): Generator<number[]> {
 
 /** `id,v1,...,vd`, with no header. It is for programs, so an id is quoted where it must be and otherwise untouched. */
 export async function* csv(ids: readonly string[], { dimensions, values }: Embeddings): AsyncGenerator<Uint8Array> {
+  const numbersRoom = (1 + MOST_FLOAT_BYTES) * dimensions + 1;
   for (const items of pieces(ids.length)) {
     const cells = items.map((item) => quoted(ids[item] ?? ""));
-    const bytes = Buffer.allocUnsafe(cells.reduce((room, cell) => room + 3 * cell.length + 20 * dimensions + 1, 0));
+    const bytes = Buffer.allocUnsafe(cells.reduce((room, cell) => room + 3 * cell.length + numbersRoom, 0));
     let end = 0;
     items.forEach((item, line) => {
       end += bytes.write(cells[line] ?? "", end);

@@ -9,6 +9,7 @@ const KINDS: Record<string, TypeKind> = {
   STRING: TypeKind.TYPE_STRING,
   INTEGER: TypeKind.TYPE_INT64,
   INT64: TypeKind.TYPE_INT64,
+  FLOAT: TypeKind.TYPE_DOUBLE,
   BIGNUMERIC: TypeKind.TYPE_BIGNUMERIC,
 };
 

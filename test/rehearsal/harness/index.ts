@@ -14,6 +14,7 @@ import { type Existing, type Services, startServices } from "./services.js";
 
 export interface Faults extends Pick<StandInOptions, "losesReply">, Partial<Pick<Platform, "around">> {
   deliversTwice?: boolean;
+  noReservation?: boolean;
 }
 
 export interface Cloud extends Services {
@@ -71,7 +72,10 @@ export async function deploy(args: Partial<TrainyardArgs> = {}, options: Existin
   });
   const losesReply = (call: string, subject: string): boolean => cloud.faults.losesReply?.(call, subject) ?? false;
   const existing = existingFor(settings, options);
-  const services: Services = await startServices(platform, { functions, messaging }, existing, losesReply);
+  const services: Services = await startServices(platform, { functions, messaging }, existing, {
+    losesReply,
+    hasReservation: () => !cloud.faults.noReservation,
+  });
 
   const cloud: Cloud = {
     ...services,

@@ -10,7 +10,10 @@ export const ROLES: Record<string, string[]> = {
   "roles/pubsub.subscriber": ["pubsub.subscriptions.consume"],
   "roles/bigquery.jobUser": ["bigquery.jobs.create"],
   "roles/bigquery.dataViewer": [...named("bigquery.tables", "get getData list"), "bigquery.models.getData"],
-  "roles/bigquery.dataEditor": [...named("bigquery.tables", "get getData list create delete update updateData"), ...named("bigquery.models", "getData create updateData")],
+  "roles/bigquery.dataEditor": [
+    ...named("bigquery.tables", "get getData list create delete update updateData"),
+    ...named("bigquery.models", "getData create updateData"),
+  ],
   "roles/workflows.viewer": named("workflows.executions", "get list"),
   "roles/workflows.invoker": named("workflows.executions", "get list create cancel"),
   "roles/aiplatform.user": [

@@ -29,7 +29,7 @@ export async function startServices(
   platform: Platform,
   { functions, messaging }: { functions: Functions; messaging: Messaging },
   { buckets = [], publicBuckets = [], datasets }: Existing,
-  losesReply: StandInOptions["losesReply"],
+  { losesReply, hasReservation }: Pick<StandInOptions, "losesReply"> & { hasReservation(): boolean },
 ) {
   const { graph, iam } = platform;
   const { project, region } = graph.settings;
@@ -53,7 +53,11 @@ export async function startServices(
     onPublish: (topic, message) => messaging.onPublish(topic, message),
   });
   const ours = graph.all("Dataset").map(({ inputs }) => [inputs.datasetId, inputs.location]);
-  const bigquery = await startBigQuery({ ...common, datasets: { ...Object.fromEntries(ours), ...datasets } });
+  const bigquery = await startBigQuery({
+    ...common,
+    hasReservation,
+    datasets: { ...Object.fromEntries(ours), ...datasets },
+  });
   const workflows = await startWorkflows({
     ...common,
     workflows: workflowsIn(graph),

@@ -66,7 +66,9 @@ export class Jobs {
 
     const { query, load } = configuration;
     const model = query && modelIn(query.query, projectId);
-    const { reads = [], models = [] } = query ? translate({ ...query, query: model?.select ?? query.query }, projectId) : {};
+    const { reads = [], models = [] } = query
+      ? translate({ ...query, query: model?.select ?? query.query }, projectId)
+      : {};
     for (const one of models) this.require(caller, "models.getData", one);
     if (model) for (const verb of ["create", "updateData"]) this.require(caller, `models.${verb}`, model.reference);
     const destination = (query ?? load)?.destinationTable;

@@ -1,0 +1,104 @@
+/** The warehouse may read a source by itself only when it gets exactly what the table reader does. */
+import { gzipSync } from "node:zlib";
+import { DuckDBInstance } from "@duckdb/node-api";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { z } from "zod";
+import { loadRows } from "../../functions/embeddings/sources/load.js";
+import { openSource } from "../../functions/embeddings/sources/open.js";
+import { FolderObjects } from "../../local/adapters/folders/index.js";
+import { collect } from "../../shared/collections/index.js";
+import type { Context } from "../../shared/define/functions.js";
+import { sql, table, type Warehouse } from "../../shared/ports/warehouse.js";
+import { bigQuery, duckDb, duckDbFile, REGION } from "../gcp/bigquery-support.js";
+import { tempFolder } from "../support/folders.js";
+import { requestWith } from "./support.js";
+
+const pair = z.object({ grp: z.string().nullable(), item: z.string().nullable() });
+const sorted = (rows: object[]) => rows.map((row) => JSON.stringify(row)).sort();
+
+/** Who read the source. Either way, the table must hold what the reader gives, or both must fail alike. */
+async function whoReads(location: string, warehouse: Warehouse = duckDb()) {
+  const context = { objects: new FolderObjects(), warehouse } as unknown as Context<"warehouse">;
+  const source = await openSource(requestWith({ source: location }), context);
+  const expected = await collect(source.batches(() => {})).catch((error: Error) => error);
+  const loading = loadRows(warehouse, "given", source, { note() {}, onProgress() {} });
+  if (expected instanceof Error)
+    return expect(loading)
+      .rejects.toThrow(expected.message)
+      .then(() => "neither");
+  const readBy = await loading;
+  const rows = await collect(warehouse.query(sql`SELECT grp, item FROM ${table("given")}`, pair));
+  expect(sorted(rows)).toEqual(sorted(expected.flat()));
+  return readBy;
+}
+
+const file = (content: string | Buffer) => `${tempFolder({ "[rows]": content })}/[rows]`;
+const HEAD = "group,item\n";
+const record = (item: string) => `{"group": "a", "item": "x"}\n{"group": 7, "item": ${item}}\n`;
+
+describe("a file", () => {
+  it.each<[string, string | Buffer, string]>([
+    ["exact ids", `${HEAD}a,007\na,7\nb,12345678901234567890\nb,ñ 🦤\nc,NULL\nc,1.0\n#d,NA\n\n,x\ny,\n`, "warehouse"],
+    ["quotes, a mark and CRLF", '\ufeff"n";"item";"group"\r\n1;"a;b";g\r\n"two\r\nlines";c;g\r\n', "warehouse"],
+    ["tabs", "group\titem\na,b\tc", "warehouse"],
+    ["padding", `${HEAD}a, b\na,"c "\na,d\u00a0\n`, "reader"],
+    ["a spreadsheet's wrapper", `${HEAD}a,="007"\n`, "reader"],
+    ["a repeated header", `${HEAD}a,b\n${HEAD}`, "reader"],
+    ["a row of totals", "day,group,item\n1,a,b\nTotal,1,1\n", "reader"],
+    ["a blank row", `${HEAD}a,b\n,\n`, "reader"],
+    ["a comment and a short row", `${HEAD}a,b\n# note\nc\n`, "reader"],
+    ["a title", `Plays\n${HEAD}a,b\n`, "reader"],
+    ["Windows-1252", Buffer.from(`${HEAD}a,caf\xe9\n`, "latin1"), "reader"],
+    ["gzip", gzipSync(`${HEAD}a,b\n`), "reader"],
+    ["a rounded id", `${HEAD}a,1.23457E+19\n`, "neither"],
+    ["a cell too many", `${HEAD}a,b\na,b,c\n`, "neither"],
+    ["an open quote", `${HEAD}a,b\na,"b\nc,d\n`, "neither"],
+    ["JSON's texts and integers", record("9007199254740993"), "warehouse"],
+    ["JSON's twenty digits", record("98765432109876543210"), "warehouse"],
+    ["JSON's fractions", record("1.0"), "reader"],
+    ["JSON's lists", record('["x", "y"]'), "reader"],
+    ["a key spelled another way", `${record('"y"')}{"Group": "b", "Item": "z"}\n`, "reader"],
+    ["broken JSON", `${record('"y"').repeat(9000)}{"group": \n`, "neither"],
+  ])("with %s is read the same by whoever reads it", async (_title, content, expected) => {
+    expect(await whoReads(file(content))).toBe(expected);
+  });
+
+  it("of any awkward text is never read differently", async () => {
+    const signs = fc.constantFrom(...'aab1,"" \n\r\t#\\;\0', "\r\n", "\ufeff", "\x1a");
+    const cell = fc.oneof(fc.constantFrom("a", '"b"', "7"), fc.string({ unit: signs, maxLength: 3 }));
+    const rows = fc.array(fc.tuple(fc.constantFrom("g", '"h"', "", " g"), cell, cell), { minLength: 1, maxLength: 2 });
+    const property = fc.asyncProperty(rows, async (cells) => {
+      await whoReads(file(`group,note,item\ng,n,i\n${cells.map((row) => row.join()).join("\n")}`));
+    });
+    await fc.assert(property, { seed: 1, numRuns: Number(process.env.TRAINYARD_SEEDS) || 15 });
+  });
+
+  it.each([
+    ["'007' AS item, 18446744073709551615::UBIGINT AS group_id", "warehouse"],
+    ["1.0::DOUBLE AS item, 'a' AS group_id", "reader"],
+    ["['x', 'y'] AS item, 'a' AS group_id", "reader"],
+  ])("of Parquet with %s is read the same", async (select, expected) => {
+    const path = `${tempFolder()}/rows.parquet`;
+    const instance = await DuckDBInstance.create(":memory:", { autoinstall_known_extensions: "false" });
+    await (await instance.connect()).run(`COPY (SELECT ${select}) TO '${path}'`);
+    instance.closeSync();
+    expect(await whoReads(path)).toBe(expected);
+  });
+});
+
+describe("a user's table", () => {
+  const SELECT = `FROM (VALUES (9007199254740993, ' 007'), (1, ''), (NULL, 'x')) AS t("group", "item")`;
+
+  it("is copied within DuckDB", async () => {
+    expect(await whoReads(await duckDbFile({ plays: SELECT }))).toBe("warehouse");
+  });
+
+  it("is copied within BigQuery, unless it lies in another location", async () => {
+    const { warehouse, standIn } = await bigQuery();
+    await standIn.addDataset("near", REGION);
+    for (const dataset of ["near", "survey"]) await standIn.putTable(`${dataset}.plays`, SELECT);
+    expect(await whoReads("bq://near.plays", warehouse)).toBe("warehouse");
+    expect(await whoReads("bq://survey.plays", warehouse)).toBe("reader");
+  });
+});

@@ -1,0 +1,35 @@
+import "./serial.js";
+import "../embeddings/in-process.js";
+import { expect } from "vitest";
+import { embeddings } from "../../functions/embeddings/pipeline.js";
+import { csvOf, playlists } from "../embeddings/support.js";
+import { describeUnderFaults } from "./suite.js";
+
+const request = { pipeline: "embeddings", out: "/output/songs", minItemFrequency: 2, maxGroupSize: 5, dimensions: 4 };
+const objects = {
+  "/source/plays.csv": `${csvOf(playlists())}p1,\np2,rare\n`,
+  "/source/noise.csv": csvOf(playlists({ noise: true })),
+  "/source/titles.csv": "id,title\n0-0,First\n",
+};
+
+describeUnderFaults(
+  "embeddings from playlists, and then from worse ones into the same folder",
+  () => ({
+    pipelines: [embeddings],
+    objects,
+    requests: [
+      { ...request, source: "/source/plays.csv", itemNames: "/source/titles.csv" },
+      { ...request, source: "/source/noise.csv", method: "pmi-als" },
+    ],
+  }),
+  {
+    seeds: 3,
+    passes: [],
+    check({ result }) {
+      const leftOut = { "no-item": 1, "rare-item": 1 };
+      expect(result["request 0"]).toMatchObject({ outcome: { status: "succeeded", counts: { items: 30, leftOut } } });
+      expect(result["request 1"]).toMatchObject({ outcome: { status: "refused", outputs: { version: "v2" } } });
+      expect(result["/output/songs/models/current.json"]).toContain('"v1"');
+    },
+  },
+);
