@@ -6,6 +6,7 @@ import { alignColumns } from "../shared/text/index.js";
 import { accuracyBench } from "./accuracy.js";
 import { catalogBench } from "./catalog.js";
 import { coldStartBench } from "./cold-start.js";
+import { componentBench } from "./component.js";
 import { embeddingsBench, pmiAlsBench } from "./embeddings.js";
 import { hitRatesBench } from "./embeddings-quality.js";
 import { fetchBench } from "./fetch.js";
@@ -24,6 +25,7 @@ const BENCHES: Record<string, (folder: string) => Promise<Figure[]>> = {
   embeddings: embeddingsBench,
   "pmi-als": pmiAlsBench,
   "hit-rates": hitRatesBench,
+  component: componentBench,
   "cold-start": coldStartBench,
 };
 

@@ -2,6 +2,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import type { GraphBinding } from "../support/graph.js";
 import { automl } from "./scenarios/automl.js";
+import { component, componentStack } from "./scenarios/component.js";
 import { endpoint } from "./scenarios/endpoint.js";
 import { mistakes } from "./scenarios/mistakes.js";
 import { outages } from "./scenarios/outages.js";
@@ -22,7 +23,7 @@ const GOOGLES_OWN = [
 vi.setConfig({ testTimeout: 900_000, hookTimeout: 900_000 });
 
 const stage = new Stage();
-beforeAll(() => stage.open());
+beforeAll(() => stage.open(componentStack));
 afterAll(() => stage.close());
 afterEach(() => {
   stage.cloud.faults = {};
@@ -51,6 +52,7 @@ rehearse("images", () => {
   describe("outages", () => outages(stage));
   describe("mistakes in the stack", () => mistakes(stage));
 });
+rehearse("component", () => component(stage));
 
 describe("after all the scenarios", () => {
   const inWords = ({ member, role, on }: GraphBinding) => `${member.split(":")[1]} ${role} ${on.kind} ${on.name}`;
