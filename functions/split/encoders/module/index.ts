@@ -10,7 +10,7 @@ export function moduleEncoder(load: () => Promise<EncoderModule>): Encoder {
   return {
     // A column called "notes" may as well hold prose.
     files: { path: "optional", notes: "if-read", contours: "if-read" },
-    task: { rows: 500, bytes: 50e6 },
+    task: { rows: 200, bytes: 50e6 },
 
     async encode(row, { read, count }) {
       loading ??= load();
