@@ -67,14 +67,29 @@ describe("a module's digest", () => {
 
   it("cannot be had of a module that does not compile, and the error gives the line", async () => {
     const folder = tempFolder({ "encoder.ts": '\nimport "absent";' });
-    await expect(compileModule(join(folder, "encoder.ts"), new FolderObjects())).rejects.toThrow(/line 2: Could not resolve "absent"/);
+    await expect(compileModule(join(folder, "encoder.ts"), new FolderObjects())).rejects.toThrow(
+      /line 2: Could not resolve "absent"/,
+    );
   });
 });
 
 describe("what a module returns", () => {
-  const row = { id: "a", path: "", notes: "", contours: "", label: "", group: "", split: "train" as const, columns: {} };
+  const row = {
+    id: "a",
+    path: "",
+    notes: "",
+    contours: "",
+    label: "",
+    group: "",
+    split: "train" as const,
+    columns: {},
+  };
   async function result(module: EncoderModule) {
-    const encoded = await encodeRow({ row, sizes: {} }, moduleEncoder(async () => module), new MemoryObjects());
+    const encoded = await encodeRow(
+      { row, sizes: {} },
+      moduleEncoder(async () => module),
+      new MemoryObjects(),
+    );
     return "reason" in encoded ? `${encoded.reason}: ${encoded.detail}` : decodeExample(encoded.record);
   }
 
@@ -90,7 +105,9 @@ describe("what a module returns", () => {
 
   it("leaves the row out when it throws, or reads a file that the row lacks", async () => {
     expect(await result({ encode: () => Promise.reject(new Error("No good")) })).toBe("encoder-error: No good");
-    expect(await result({ encode: async (_row, { read }) => ({ x: await read("notes") }) })).toBe("missing: The notes column is empty");
+    expect(await result({ encode: async (_row, { read }) => ({ x: await read("notes") }) })).toBe(
+      "missing: The notes column is empty",
+    );
     expect(await result({ encode: () => ({}), validate: () => false })).toBe("invalid: validate returned false");
   });
 
@@ -105,7 +122,9 @@ describe("what a module returns", () => {
     const uses = new FeatureUses();
     const use = { name: "x", records: 1, shortest: 1, longest: 1 };
     uses.add({ ...use, dtype: "int64", id: "a" });
-    expect(() => uses.add({ ...use, dtype: "float32", id: "b" })).toThrow('int64 in the row "a", and float32 in the row "b"');
+    expect(() => uses.add({ ...use, dtype: "float32", id: "b" })).toThrow(
+      'int64 in the row "a", and float32 in the row "b"',
+    );
   });
 });
 

@@ -25,11 +25,21 @@ it("parses each encoder's records with the spec in manifest.json, in the order t
   });
   const runs = { bytes: ["bytes"], image: ["image", "--max-side", "32"], table: ["table"], own: ["./own.ts"] };
   for (const [name, flags] of Object.entries(runs)) {
-    const { status, stderr } = await trainyard(folder, ["split", `${name}.csv`, "--destination", name, "--encoder", ...flags]);
+    const { status, stderr } = await trainyard(folder, [
+      "split",
+      `${name}.csv`,
+      "--destination",
+      name,
+      "--encoder",
+      ...flags,
+    ]);
     expect(status, stderr).toBe(0);
   }
 
-  const parsed = runTensorFlow(join(import.meta.dirname, "read_split.py"), ...Object.keys(runs).map((name) => join(folder, name)));
+  const parsed = runTensorFlow(
+    join(import.meta.dirname, "read_split.py"),
+    ...Object.keys(runs).map((name) => join(folder, name)),
+  );
 
   const image = (id: string, strongest: number, format: string, label: number) => ({
     id,

@@ -23,7 +23,9 @@ export function split(stage: Stage) {
   function written(events: Announcement[], out: string) {
     expect(events.at(-1), JSON.stringify(events.at(-1)?.error)).toMatchObject({ event: "finished" });
     const files: Array<{ path: string }> = JSON.parse(stage.text(`${out}/manifest.json`)).files;
-    const frames = files.flatMap(({ path }) => new FrameCutter().cut(stage.cloud.storage.get(`${out}/${path}`) as Buffer));
+    const frames = files.flatMap(({ path }) =>
+      new FrameCutter().cut(stage.cloud.storage.get(`${out}/${path}`) as Buffer),
+    );
     return frames.map((frame) => decodeExample(recordOf(frame as Buffer)));
   }
 
@@ -35,7 +37,13 @@ export function split(stage: Stage) {
     };
 
     const events = await stage.after(() => {
-      put(`${INBOX}/split/choir/manifest.csv`, csv("id,path,notes", numbered(3, (at) => `t${at},${at}.wav,${at}.csv`)));
+      put(
+        `${INBOX}/split/choir/manifest.csv`,
+        csv(
+          "id,path,notes",
+          numbered(3, (at) => `t${at},${at}.wav,${at}.csv`),
+        ),
+      );
       for (const [at, { wav, notesCsv }] of numbered(3, (at) => demoTrack(at, 2)).entries()) {
         put(`${INBOX}/split/choir/${at}.wav`, wav);
         put(`${INBOX}/split/choir/${at}.csv`, notesCsv);
@@ -51,13 +59,32 @@ export function split(stage: Stage) {
   const texts = { pipeline: "split", manifest: `${ARCHIVE}/texts/manifest.csv`, destination: `${RESULTS}/texts` };
 
   test("a message names an encoder that the stack has bundled, and rows outside its buckets are left out", async () => {
-    put(texts.manifest, csv("id,path", ["a,a.txt", "b,b.txt", "c,c.txt", `d,${PRIVATE}/d.txt`]));
-    for (const [id, text] of Object.entries({ a: "one two", b: "one two three", c: "one" })) put(`${ARCHIVE}/texts/${id}.txt`, text);
+    const files = { a: `${RESULTS}/a.txt`, b: `${OUTPUT}/b.txt`, c: `${ARCHIVE}/c.txt`, d: `${PRIVATE}/d.txt` };
+    put(texts.manifest, csv("id,path", Object.entries(files).map(String)));
+    put(files.a, "one two");
+    put(files.b, "one two three");
+    put(files.c, "one");
 
     const records = written(await stage.publish({ ...texts, encoder: "words" }), texts.destination);
 
     expect(records.map(({ id, count }) => `${id?.bytes} ${count?.int64}`).sort()).toEqual(["a 2", "b 3"]);
     expect(stage.text(`${texts.destination}/dropped.csv`)).toMatch(/c,invalid,Too short\nd,unreadable,.*readBuckets/);
+  });
+
+  test("more tasks than instances take turns, and their parts are joined into one file a split", async () => {
+    const request = { ...texts, manifest: `${ARCHIVE}/texts/many.csv`, encoder: "words" };
+    put(
+      request.manifest,
+      csv(
+        "id,text",
+        numbered(4200, (at) => `t${at},text number ${at}`),
+      ),
+    );
+
+    const records = written(await stage.publish(request), texts.destination);
+
+    expect(new Set(records.map(({ id }) => String(id?.bytes))).size).toBe(4200);
+    expect(JSON.parse(stage.text(`${texts.destination}/manifest.json`)).files).toHaveLength(3);
   });
 
   test("an encoder in a bucket is refused", async () => {
@@ -71,7 +98,14 @@ export function split(stage: Stage) {
   test("a schedule follows a growing table, leaves no stale file, and rests while nothing changes", async () => {
     const out = `${OUTPUT}/split/visits`;
     const fire = () => stage.after(() => stage.cloud.fire("schedule-visits"));
-    const grow = (rows: number) => put(`${ARCHIVE}/visits.csv`, csv("id,age", numbered(rows, (at) => `v${at},${at}`)));
+    const grow = (rows: number) =>
+      put(
+        `${ARCHIVE}/visits.csv`,
+        csv(
+          "id,age",
+          numbered(rows, (at) => `v${at},${at}`),
+        ),
+      );
     grow(20);
     expect(written(await fire(), out)).toHaveLength(20);
     const [{ path: first }] = JSON.parse(stage.text(`${out}/manifest.json`)).files;
