@@ -3,11 +3,13 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vite
 import type { GraphBinding } from "../support/graph.js";
 import { automl } from "./scenarios/automl.js";
 import { component, componentStack } from "./scenarios/component.js";
+import { embeddings, embeddingsStack } from "./scenarios/embeddings.js";
 import { endpoint } from "./scenarios/endpoint.js";
 import { mistakes } from "./scenarios/mistakes.js";
 import { outages } from "./scenarios/outages.js";
 import { rejections } from "./scenarios/rejections.js";
 import { sources } from "./scenarios/sources.js";
+import { split, splitStack } from "./scenarios/split.js";
 import { triggers } from "./scenarios/triggers.js";
 import { Stage } from "./stage.js";
 
@@ -23,7 +25,7 @@ const GOOGLES_OWN = [
 vi.setConfig({ testTimeout: 900_000, hookTimeout: 900_000 });
 
 const stage = new Stage();
-beforeAll(() => stage.open(componentStack));
+beforeAll(() => stage.open(componentStack, splitStack, embeddingsStack));
 afterAll(() => stage.close());
 afterEach(() => {
   stage.cloud.faults = {};
@@ -53,6 +55,8 @@ rehearse("images", () => {
   describe("mistakes in the stack", () => mistakes(stage));
 });
 rehearse("component", () => component(stage));
+rehearse("split", () => split(stage));
+rehearse("embeddings", () => embeddings(stage));
 
 describe("after all the scenarios", () => {
   const inWords = ({ member, role, on }: GraphBinding) => `${member.split(":")[1]} ${role} ${on.kind} ${on.name}`;
