@@ -10,6 +10,9 @@ import { promisify } from "node:util";
 
 const run = promisify(execFile);
 
+/** Otherwise the storage folder becomes a mount point, and cannot be removed after a build that was stopped. */
+const NO_MOUNT = '[storage.options.overlay]\nskip_mount_home = "true"';
+
 export interface Buildah {
   /** Points buildah, and Trainyard, at this folder's storage and logins and at no one else's. */
   env: Record<string, string>;
@@ -27,7 +30,7 @@ export async function openBuildah(folder: string): Promise<Buildah> {
     const roots = `graphroot = "${folder}/${driver}"\nrunroot = "${folder}/${driver}-run"`;
     const env = {
       BUILDAH_ISOLATION: "chroot",
-      CONTAINERS_STORAGE_CONF: file("storage.conf", `[storage]\ndriver = "${driver}"\n${roots}\n`),
+      CONTAINERS_STORAGE_CONF: file("storage.conf", `[storage]\ndriver = "${driver}"\n${roots}\n${NO_MOUNT}\n`),
       CONTAINERS_REGISTRIES_CONF: file("registries.conf", ""),
       REGISTRY_AUTH_FILE: file("config.json", "{}"),
       DOCKER_CONFIG: folder,

@@ -21,7 +21,10 @@ import { builtWorkflow, functionNameIn, workflowEnvironment } from "./workflows.
 
 const FUNCTIONS = functionsFor(pipelines);
 /** These only move small records about. Running them here lets a repeated command answer without waiting for a worker. */
-const IN_PROCESS = new Set(runFunctions(pipelines).map(({ name }) => name));
+const LIGHT = pipelines.filter(({ needsNoWorkers }) => needsNoWorkers);
+const IN_PROCESS = new Set(
+  [...runFunctions(pipelines), ...LIGHT.flatMap(({ functions }) => functions)].map(({ name }) => name),
+);
 const WATCH_SECONDS = 0.2;
 
 /** Stands in for Google Cloud during one request: it runs the workflow, and carries its calls to the functions. */
@@ -36,6 +39,7 @@ export class Machine {
   private news = new AbortController();
   private behind: string | undefined;
   private lastFailureMs = 0;
+  private needsWorkers = true;
 
   constructor(
     home: Home,
@@ -73,7 +77,8 @@ export class Machine {
       log: (severity, data) => this.log.write({ severity: severity as Severity, message: "Workflow log", data }),
     };
     // A worker takes as long to start as the claim does, so the two overlap.
-    this.pool.warm(1);
+    this.needsWorkers = !LIGHT.some(({ name }) => name === workflow);
+    if (this.needsWorkers) this.pool.warm(1);
     try {
       const env = workflowEnvironment(workflow, id);
       return (await execute(builtWorkflow(workflow), { argument, env, host, signal: this.signal })).result;
@@ -125,7 +130,7 @@ export class Machine {
     if (body.pending && body.behind) this.log.emit({ type: "waiting", reason: body.behind.reason });
     const claimed = body.pending ? undefined : claim.safeParse(body.output).data;
     if (!claimed) return;
-    if (claimed.claim === "claimed") this.pool.warm(2);
+    if (claimed.claim === "claimed" && this.needsWorkers) this.pool.warm(2);
     this.log.belongTo(claimed.id);
     this.log.emit({ type: "run", run: claimed.id, resumed: claimed.claim === "claimed" && claimed.resumed });
   }

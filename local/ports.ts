@@ -38,7 +38,7 @@ export function localPorts(home: Home, signal?: AbortSignal): LocalPorts {
     vertex: noVertex,
     containers: localContainers(process.env, signal),
     builds: noBuilds,
-    engines: new LocalEngines(objects),
+    engines: new LocalEngines(objects, process.env, signal),
     clock: systemClock,
     settings: home.settings,
   };

@@ -24,6 +24,7 @@ export const component: Pipeline<ComponentRequest, ComponentOutcome> = {
     "trainyard component Dockerfile --out built --target-image registry.example.org/lab/tools",
   ],
   functions: [buildImage, writeFiles],
+  needsNoWorkers: true,
 
   assets: [],
   outputOption: "out",

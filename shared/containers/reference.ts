@@ -22,19 +22,23 @@ const TAG = /^\w[\w.-]{0,127}$/;
 const MAX_NAME_LENGTH = 255;
 export const DIGEST = /^sha256:[0-9a-f]{64}$/;
 
+export const NAME_FIX = "Write it as REGISTRY/NAME:TAG, such as registry.example.org/team/scorer:v1.";
+
 /** `home` is where a name without a registry belongs: Docker Hub, unless given. */
 export function parseReference(text: string, home?: Repository): ImageReference {
   const found = read(text, home);
   if (typeof found !== "string") return found;
-  throw new InputError("bad-image-name", `${JSON.stringify(text)} is not an image name: ${found}`, {
-    fix: "Write it as REGISTRY/NAME:TAG, such as registry.example.org/team/scorer:v1.",
-  });
+  throw new InputError("bad-image-name", complaint(text, found), { fix: NAME_FIX });
 }
 
 /** What is wrong with a name, if anything. */
 export function referenceProblem(text: string): string | undefined {
   const found = read(text);
-  return typeof found === "string" ? found : undefined;
+  return typeof found === "string" ? complaint(text, found) : undefined;
+}
+
+function complaint(text: string, reason: string): string {
+  return `${JSON.stringify(text)} is not an image name: ${reason}`;
 }
 
 export function repositoryName({ registry, path }: Repository): string {

@@ -85,6 +85,8 @@ export interface Pipeline<R extends BaseRequest = BaseRequest, O extends Outcome
   argument: string;
   examples: readonly string[];
   functions: readonly DeclaredFunction[];
+  /** Its steps mostly wait, and stop when asked. On one machine they run in the command's own process. */
+  needsNoWorkers?: boolean;
   assets: readonly Asset[];
   /** The option that names the destination. In the cloud it defaults to a folder in the output bucket. */
   outputOption: string;

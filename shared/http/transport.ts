@@ -5,22 +5,12 @@ import type { Guard } from "./guard.js";
 export const MAX_REDIRECTS = 8;
 export const REDIRECTS = [301, 302, 303, 307, 308];
 
-export interface AgentOptions {
-  /** Without it, only the caller's deadline bounds a slow reply. */
-  silenceMs?: number;
-  /** Passes by any proxy. */
-  isDirect?: boolean;
-}
-
-export async function openAgent(
-  guard: Guard | undefined,
-  { silenceMs = 0, isDirect }: AgentOptions = {},
-): Promise<Dispatcher> {
+/** With no `silenceMs`, only the caller's deadline bounds a slow reply. */
+export async function openAgent(guard: Guard | undefined, silenceMs = 0): Promise<Dispatcher> {
   const options = { headersTimeout: silenceMs, bodyTimeout: silenceMs };
   // A proxy would look names up for itself, out of the guard's sight.
   if (guard) return (await import("./guard.js")).guardedAgent(guard, options);
-  const { Agent, EnvHttpProxyAgent } = await import("undici");
-  return isDirect ? new Agent(options) : new EnvHttpProxyAgent(options);
+  return new (await import("undici")).EnvHttpProxyAgent(options);
 }
 
 /** undici notices a signal only once it has connected. */

@@ -1,22 +1,24 @@
 import { z } from "zod";
-import { referenceProblem } from "../../../shared/containers/reference.js";
+import { NAME_FIX, referenceProblem } from "../../../shared/containers/reference.js";
 import { grouped, option } from "../../../shared/define/options.js";
 
 export const DEFAULT_BASE_IMAGE = "docker.io/library/node:22-slim";
 
-const imageName = z.string().check((context) => {
-  const problem = referenceProblem(context.value);
-  if (problem)
-    context.issues.push({ code: "custom", input: context.value, message: `is not an image name: ${problem}` });
-});
+function imageName(flag: string): z.ZodString {
+  return z.string().check(({ value, issues }) => {
+    const problem = referenceProblem(value);
+    if (problem)
+      issues.push({ code: "custom", input: value, message: `${flag} ${problem}`, params: { fix: NAME_FIX } });
+  });
+}
 
 export const imageOptions = grouped("The image", {
-  targetImage: option(imageName.optional(), {
+  targetImage: option(imageName("--target-image").optional(), {
     description:
       "The image to build and push. Without it, nothing is built. In the cloud it is a name in the stack's repository, and defaults to the component's.",
     placeholder: "REF",
   }),
-  baseImage: option(imageName.optional(), {
+  baseImage: option(imageName("--base-image").optional(), {
     description: `The image that a function is added to, with node on its PATH. Unless given, ${DEFAULT_BASE_IMAGE}. A Dockerfile gets it as the build argument BASE_IMAGE.`,
     placeholder: "REF",
   }),

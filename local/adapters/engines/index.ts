@@ -17,7 +17,9 @@ import { Transcript } from "./program.js";
 export class LocalEngines implements Engines {
   constructor(
     private readonly objects: Objects,
-    private readonly env = process.env,
+    private readonly env: NodeJS.ProcessEnv,
+    /** Ends the engine, and the build then throws this signal's reason. */
+    private readonly stop?: AbortSignal,
   ) {}
 
   async installed(): Promise<EngineName[]> {
@@ -27,9 +29,13 @@ export class LocalEngines implements Engines {
 
   /** The engine gets a copy of the context, so that it builds from the very files that Cloud Build would. */
   build(job: EngineJob): Promise<EngineResult> {
-    const transcript = new Transcript({ ...REPRODUCIBLE, ...this.env }, AbortSignal.timeout(job.timeoutSeconds * 1000));
+    const deadline = AbortSignal.timeout(job.timeoutSeconds * 1000);
+    const transcript = new Transcript(
+      { ...REPRODUCIBLE, ...this.env },
+      AbortSignal.any([deadline, ...(this.stop ? [this.stop] : [])]),
+    );
     const failed = (reason: string): EngineResult => ({
-      state: transcript.deadline.aborted ? "timed-out" : "failed",
+      state: deadline.aborted ? "timed-out" : "failed",
       reason,
       log: transcript.lines,
     });
@@ -43,6 +49,7 @@ export class LocalEngines implements Engines {
       await copyContext(job.context, place.context);
       for (const args of commandsFor(job, place)) {
         const ending = await transcript.run(program, args);
+        this.stop?.throwIfAborted();
         if (ending) return failed(`${job.engine} ${args[0]} ${ending}`);
       }
       const digest = (await reportOf(job, place, transcript)).match(/sha256:[0-9a-f]{64}/)?.[0];

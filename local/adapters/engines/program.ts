@@ -13,7 +13,7 @@ export class Transcript {
 
   constructor(
     private readonly env: NodeJS.ProcessEnv,
-    readonly deadline: AbortSignal,
+    private readonly deadline: AbortSignal,
   ) {}
 
   get lines(): string[] {

@@ -1,25 +1,23 @@
 import { setMaxListeners } from "node:events";
-import type { Dispatcher } from "undici";
 import { PermanentError } from "../../errors/index.js";
 import type { NetworkOptions } from "../../http/index.js";
-import { openAgent } from "../../http/transport.js";
 import type { Containers, Registries } from "../../ports/containers.js";
 import { DOCKER_HUB, isLoopback } from "../reference.js";
+import { type Carrier, carrierFor } from "./carriers.js";
 import { RegistryClient } from "./client.js";
 import { type RegistryPolicy, Session } from "./session.js";
 import { Wire } from "./wire.js";
 
-/** A connection that is silent for this long is given up, and made again. */
-const SILENCE_MS = 120_000;
-
 /** The containers port on the network. Without a guard, it honours the proxy variables, except for loopback. */
 export class NetworkContainers implements Containers {
-  private readonly agents: { near?: Promise<Dispatcher>; far?: Promise<Dispatcher> } = {};
+  private readonly carry: Carrier;
 
   constructor(
     private readonly policy: RegistryPolicy,
     private readonly network: NetworkOptions = {},
-  ) {}
+  ) {
+    this.carry = carrierFor(network.guard);
+  }
 
   connect(timeoutSeconds: number): Registries {
     const deadline = new AbortController();
@@ -34,14 +32,7 @@ export class NetworkContainers implements Containers {
     const signal = stop ? AbortSignal.any([deadline.signal, stop]) : deadline.signal;
     // Each request under way listens to it.
     setMaxListeners(0, signal);
-    return new RegistryClient(new Session(new Wire((url) => this.agentFor(url), signal), this.policy));
-  }
-
-  private agentFor({ host }: URL): Promise<Dispatcher> {
-    const { guard } = this.network;
-    const reach = isLoopback(host) ? "near" : "far";
-    this.agents[reach] ??= openAgent(guard, { silenceMs: SILENCE_MS, isDirect: reach === "near" });
-    return this.agents[reach];
+    return new RegistryClient(new Session(new Wire(this.carry, signal), this.policy));
   }
 }
 

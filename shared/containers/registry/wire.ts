@@ -1,10 +1,11 @@
 /** HTTP as a registry needs it: any method, streamed bodies, and redirects that leave credentials behind. */
 import { Readable } from "node:stream";
-import type { Dispatcher } from "undici";
+import { finished } from "node:stream/promises";
 import { PermanentError, TrainyardError } from "../../errors/index.js";
-import { explainNetworkError, MAX_REDIRECTS, orAbort, REDIRECTS } from "../../http/transport.js";
+import { explainNetworkError, MAX_REDIRECTS, REDIRECTS } from "../../http/transport.js";
 import type { BlobContent } from "../../ports/containers.js";
 import { isLoopback } from "../reference.js";
+import type { Carrier } from "./carriers.js";
 
 export interface Message {
   method: "GET" | "HEAD" | "POST" | "PUT";
@@ -33,7 +34,7 @@ export interface Sender {
 
 export class Wire {
   constructor(
-    private readonly agent: (url: URL) => Promise<Dispatcher>,
+    private readonly carry: Carrier,
     readonly signal: AbortSignal,
   ) {}
 
@@ -62,20 +63,18 @@ export class Wire {
     };
     try {
       signal.throwIfAborted();
-      const sending = (await this.agent(url)).request({
-        origin: url.origin,
-        path: url.pathname + url.search,
+      const reply = await this.carry({
         method,
+        url,
         headers: { "user-agent": "trainyard", ...headers, ...(authorization && { authorization }) },
         body: body && Readable.from(body(), { objectMode: false }),
-        // Otherwise undici closes the connection after a HEAD.
-        reset: false,
         signal,
       });
-      const reply = await orAbort(sending, signal);
+      // An error that comes before the body is read still reaches its reader.
+      reply.body.on("error", () => {});
       return {
         url,
-        status: reply.statusCode,
+        status: reply.statusCode ?? 0,
         header: (name) => reply.headers[name]?.toString(),
         async *chunks(): AsyncGenerator<Buffer> {
           try {
@@ -84,7 +83,7 @@ export class Wire {
             throw explain(error);
           }
         },
-        discard: () => reply.body.dump().catch(() => {}),
+        discard: () => finished(reply.body.resume()).catch(() => {}),
       };
     } catch (error) {
       throw explain(error);

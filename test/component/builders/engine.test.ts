@@ -26,12 +26,17 @@ async function setUp(...programs: string[]) {
   const folder = tempFolder({ ...Object.fromEntries(programs.map((name) => [name, SCRIPT])), calls: "" });
   for (const name of programs) chmodSync(`${folder}/${name}`, 0o755);
   const context = machine();
-  context.engines = new LocalEngines(context.objects, { PATH: folder, CALLS: `${folder}/calls`, DIGEST: digest });
+  const stop = new AbortController();
+  context.engines = new LocalEngines(
+    context.objects,
+    { PATH: folder, CALLS: `${folder}/calls`, DIGEST: digest },
+    stop.signal,
+  );
   const calls = () =>
     readFileSync(`${folder}/calls`, "utf8")
       .split("\n")
       .flatMap((line) => (line ? JSON.parse(line) : []));
-  return { registry, digest, context, calls, targetImage: `${registry.address}/add:v1` };
+  return { registry, stop, digest, context, calls, targetImage: `${registry.address}/add:v1` };
 }
 
 describe.skipIf(process.platform === "win32")("a local engine", () => {
@@ -97,6 +102,15 @@ describe.skipIf(process.platform === "win32")("a local engine", () => {
       build(context, await aDockerfile({ Dockerfile: "RUN sleep" }), { targetImage, timeout: 1 }),
     );
     expect(failure).toMatchObject({ code: "build-timed-out", fix: expect.stringContaining("--timeout") });
+  });
+
+  test("is ended when the run is stopped, and its copy of the context is removed", async () => {
+    const { context, calls, targetImage, stop } = await setUp("buildah");
+    const building = build(context, await aDockerfile({ Dockerfile: "RUN sleep" }), { targetImage });
+    await expect.poll(() => calls().length, { timeout: 60_000 }).toBe(1);
+    stop.abort(new Error("Stopped"));
+    await expect(building).rejects.toThrow("Stopped");
+    expect(existsSync(calls()[0].args.at(-1))).toBe(false);
   });
 
   test("is not started on a context that has changed since the run began", async () => {

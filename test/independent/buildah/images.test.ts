@@ -49,6 +49,8 @@ beforeAll(async () => {
 });
 afterAll(async () => {
   await Promise.all([open?.stop(), locked?.stop()]);
+  // A build that was stopped leaves its working container mounted.
+  await builder?.run("rm", "--all");
   rmSync(root, { recursive: true, force: true });
 });
 
