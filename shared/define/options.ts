@@ -59,7 +59,16 @@ export function argumentName({ flag }: OptionInfo): string {
   return flag.slice(2).toUpperCase();
 }
 
+const known = new WeakMap<z.ZodType, OptionInfo[]>();
+
+/** Worked out once for each schema: a command asks several times, and each answer takes milliseconds. */
 export function optionsOf(request: z.ZodType): OptionInfo[] {
+  const options = known.get(request) ?? describeOptions(request);
+  known.set(request, options);
+  return options;
+}
+
+function describeOptions(request: z.ZodType): OptionInfo[] {
   const { properties = {}, required = [] } = z.toJSONSchema(request, { io: "input" });
   return Object.entries(properties)
     .filter(([name]) => name !== "pipeline")
