@@ -20,8 +20,8 @@ export interface Buildah {
   run(...args: string[]): Promise<string>;
 }
 
-/** It uses the overlay driver, which is much the faster, wherever the system allows that. */
-export async function openBuildah(folder: string): Promise<Buildah> {
+/** The overlay driver is much the faster, but not every system allows it. Where it fails, vfs is used. */
+export async function openBuildah(folder: string, wanted: "overlay" | "vfs" = "overlay"): Promise<Buildah> {
   const file = (name: string, text: string): string => {
     writeFileSync(join(folder, name), text);
     return join(folder, name);
@@ -44,6 +44,7 @@ export async function openBuildah(folder: string): Promise<Buildah> {
     };
   };
   mkdirSync(folder, { recursive: true });
+  if (wanted === "vfs") return withDriver("vfs");
   const overlay = withDriver("overlay");
   const tryOut = async (): Promise<Buildah> => {
     const container = await overlay.run("from", "scratch");

@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sum } from "../shared/collections/index.js";
 import { OCI } from "../shared/containers/media-types.js";
 import { type Buildah, openBuildah, pushNodeImage, startDockerRegistry } from "./component-tools.js";
-import { type Figure, type Measurement, measure, median, ROOT } from "./measure.js";
+import { type Figure, measure, median, ROOT } from "./measure.js";
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
 
@@ -18,58 +19,89 @@ export default function evenness(counts: number[], natural = true): number {
 `;
 }
 
+interface Round {
+  ours: number;
+  /** The command with no image, which is what gives buildah something to build. */
+  files: number;
+  /** By storage driver. */
+  peers: Record<string, number>;
+  uploads: { count: number; bytes: number; isExact: boolean };
+}
+
 /**
  * Each round changes one line. Trainyard goes from that source to a pushed image. Buildah then builds the Dockerfile and
- * the bundle that Trainyard wrote, with its layer cache on and the base already pulled, and pushes to a registry of its own.
+ * the bundle that Trainyard wrote, with its layer cache on and the base already pulled, and pushes to another registry.
  */
 export async function componentBench(folder: string): Promise<Figure[]> {
-  const buildah = await openBuildah(join(folder, "buildah"));
+  const fastest = await openBuildah(join(folder, "buildah"));
+  const peers = fastest.driver === "vfs" ? [fastest] : [fastest, await openBuildah(join(folder, "plain"), "vfs")];
   const ours = await startDockerRegistry(join(folder, "ours"));
   const theirs = await startDockerRegistry(join(folder, "theirs"));
-  try {
-    const base = `${ours.address}/node:base`;
-    await pushNodeImage(buildah, join(folder, "base"), base);
-    mkdirSync(join(folder, "function"));
-    const command = [`${ROOT}dist/cli/main.js`, "component", "function/evenness.ts", "--out", "out", "--json"];
-    command.push("--base-image", base, "--target-image", `${ours.address}/evenness:v1`);
-    const trainyard = (): Promise<Measurement> => measure(process.execPath, command, folder, buildah.env);
+  const base = `${ours.address}/node:base`;
+  const trainyard = async (...args: string[]): Promise<number> => {
+    const command = [`${ROOT}dist/cli/main.js`, "component", "function/evenness.ts", "--base-image", base, ...args];
+    return (await measure(process.execPath, command, folder, fastest.env)).seconds;
+  };
 
-    const seconds = { ours: [] as number[], peer: [] as number[], repeat: [] as number[] };
-    const uploads: Array<{ count: number; bytes: number; isExact: boolean }> = [];
-    // The first round only fills the caches and the registries.
-    for (let round = 0; round <= ROUNDS; round++) {
-      writeFileSync(join(folder, "function/evenness.ts"), sourceFor(round));
-      await ours.takeUploads();
-      const mine = await trainyard();
-      const sent = await ours.takeUploads();
-      const peer = await buildAndPush(buildah, folder, `${theirs.address}/evenness:v1`);
-      if (round === 0) continue;
-      seconds.ours.push(mine.seconds);
-      seconds.peer.push(peer);
-      seconds.repeat.push((await trainyard()).seconds);
-      const changed = await changedBlobs(`http://${ours.address}/v2/evenness/manifests/v1`);
-      const isExact = sent.length === changed.length && changed.every(({ digest }) => sent.includes(digest));
-      uploads.push({ count: sent.length, bytes: changed.reduce((total, { size }) => total + size, 0), isExact });
+  async function play(number: number): Promise<Round> {
+    writeFileSync(join(folder, "function/evenness.ts"), sourceFor(number));
+    await ours.takeUploads();
+    const whole = await trainyard("--out", "out", "--target-image", `${ours.address}/evenness:v1`);
+    const sent = await ours.takeUploads();
+    const changed = await changedBlobs(`http://${ours.address}/v2/evenness/manifests/v1`);
+    const isExact = sent.length === changed.length && changed.every(({ digest }) => sent.includes(digest));
+    const uploads = { count: sent.length, bytes: sum(changed.map(({ size }) => size)), isExact };
+    const round: Round = { ours: whole, files: await trainyard("--out", "files"), peers: {}, uploads };
+    for (const peer of peers) {
+      round.peers[peer.driver] = await buildAndPush(peer, folder, `${theirs.address}/${peer.driver}:v1`);
     }
+    return round;
+  }
 
-    const ratio = median(seconds.peer) / median(seconds.ours);
-    const show = (values: number[]): string =>
-      `${median(values).toFixed(2)} s (${values.map((one) => one.toFixed(2)).join(", ")})`;
-    return [
-      { name: "One changed line to a pushed image: Trainyard", value: show(seconds.ours) },
-      { name: `  buildah (${buildah.driver}), given the bundle`, value: show(seconds.peer) },
-      { name: "  Ratio", value: `${ratio.toFixed(2)}x`, target: "faster", met: ratio > 1 },
-      {
-        name: "  Blobs that the registry received",
-        value: `${Math.max(...uploads.map(({ count }) => count))}, of ${median(uploads.map(({ bytes }) => bytes))} bytes`,
-        target: "the new layer and configuration alone",
-        met: uploads.every(({ isExact }) => isExact),
-      },
-      { name: "  The same command again", value: show(seconds.repeat) },
-    ];
+  try {
+    await pushNodeImage(fastest, join(folder, "base"), base);
+    mkdirSync(join(folder, "function"));
+    // The first round only fills the caches and the registries.
+    await play(0);
+    const rounds: Round[] = [];
+    while (rounds.length < ROUNDS) rounds.push(await play(rounds.length + 1));
+    return figuresOf(rounds, peers);
   } finally {
     await Promise.all([ours.stop(), theirs.stop()]);
   }
+}
+
+function figuresOf(rounds: Round[], peers: Buildah[]): Figure[] {
+  const ours = rounds.map((round) => round.ours);
+  const show = (values: number[]): string =>
+    `${median(values).toFixed(2)} s (${values.map((one) => one.toFixed(2)).join(", ")})`;
+  const against = (name: string, values: number[]): Figure[] => {
+    const ratio = median(values) / median(ours);
+    return [
+      { name: `  ${name}`, value: show(values) },
+      { name: "    Ratio", value: `${ratio.toFixed(2)}x`, target: "faster", met: ratio > 1 },
+    ];
+  };
+  const uploads = rounds.map((round) => round.uploads);
+  return [
+    { name: "One changed line to a pushed image: Trainyard", value: show(ours) },
+    ...peers.flatMap(({ driver }) =>
+      against(
+        `buildah on ${driver}, given the bundle`,
+        rounds.map((round) => round.peers[driver] ?? 0),
+      ),
+    ),
+    ...against(
+      "From the source: the bundle, then the faster buildah",
+      rounds.map((round) => round.files + Math.min(...Object.values(round.peers))),
+    ),
+    {
+      name: "  Blobs that the registry received",
+      value: `${Math.max(...uploads.map(({ count }) => count))}, of ${median(uploads.map(({ bytes }) => bytes))} bytes`,
+      target: "the new layer and configuration alone",
+      met: uploads.every(({ isExact }) => isExact),
+    },
+  ];
 }
 
 async function buildAndPush({ env }: Buildah, folder: string, image: string): Promise<number> {
