@@ -10,6 +10,7 @@ import { storeCompiled } from "./compiled.js";
 import { slugOf } from "./names.js";
 import type { ComponentRequest, PreparedRequest } from "./request.js";
 import { realPath } from "./source/bounds.js";
+import { kindOf } from "./source/entry.js";
 import { type Source, withSource } from "./source/open.js";
 
 type Preparing = Context<"containers">;
@@ -34,7 +35,8 @@ async function prepareFunction(
 ): Promise<PreparedRequest> {
   const { record, program } = await compile(source, request);
   const settled = await settleImage(request, { kind: "function", name: slugOf(record.signature.name) }, context);
-  return { ...settled, prepared: { kind: "function", ...(await storeCompiled(record, program, context)) } };
+  const { digest } = await storeCompiled(record, program, context);
+  return { ...settled, prepared: { kind: "function", digest, target: request.targetImage } };
 }
 
 async function prepareDockerfile(
@@ -62,6 +64,7 @@ async function prepareDockerfile(
 /** A commit deletes what an earlier run wrote, such as a Dockerfile. And a Dockerfile of ours would become the entry. */
 function refuseOverlap({ source, out }: ComponentRequest, { kind, root, entry }: Source): void {
   const folders = [source, ...(kind === "dockerfile" ? [root, parent(join(root, entry))] : [])];
+  if (kindOf(source) === "dockerfile") folders.push(parent(source));
   if (!folders.includes(out) && !folders.includes(realPath(out) ?? out)) return;
   throw new InputError("output-overlaps-source", `The run would write its results among its source, in ${out}`, {
     fix: "Give --out a folder of its own. It may be inside the source.",

@@ -47,8 +47,8 @@ export type ComponentRequest = z.infer<typeof componentRequest>;
 /** The request as steps see it, with what `prepare` found in the source. */
 export const preparedRequest = componentRequest.extend({
   prepared: z.discriminatedUnion("kind", [
-    /** `digest` names what was compiled, which waits in scratch. */
-    z.object({ kind: z.literal("function"), digest: z.string() }),
+    /** `digest` names what was compiled, which waits in scratch. `target` is as given, and stands if nothing is built. */
+    z.object({ kind: z.literal("function"), digest: z.string(), target: z.string().optional() }),
     /** `dockerfile` is a path from the source's root, and `digest` is the whole context's. */
     z.object({ kind: z.literal("dockerfile"), dockerfile: z.string(), digest: z.string() }),
   ]),

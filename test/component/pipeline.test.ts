@@ -54,6 +54,14 @@ describe("a run", () => {
     });
   });
 
+  it("names the target, and pushes nothing, with --builder none", async () => {
+    const { world, run, output } = await start();
+    await run(FILES, { ...PUSHED, builder: "none" });
+
+    expect((await output())["component.yaml"]).toContain('image: "registry.test/step:v1"');
+    expect(yardOf(world).registry.manifest("step", "v1")).toBeUndefined();
+  });
+
   it("leaves the earlier output as it was when the build fails", async () => {
     const { run, output } = await start();
     await run(FILES, PUSHED);

@@ -3,8 +3,11 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { compile } from "../../functions/component/compile.js";
 import { onDrop } from "../../functions/component/inbox.js";
+import { prepare } from "../../functions/component/prepare.js";
+import { componentRequest } from "../../functions/component/request.js";
 import { withSource } from "../../functions/component/source/open.js";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
+import type { Context } from "../../shared/define/functions.js";
 import { MemoryObjects } from "../simulation/memory-objects.js";
 import { tempFolder } from "../support/folders.js";
 import { compileAt, type Files, npmPackage, refusal, tarOf, zipOf } from "./support.js";
@@ -73,6 +76,14 @@ describe("a source", () => {
     expect((await refusal(compileAt(join(folder, "bare.zip")))).fix).toContain("include node_modules");
     expect((await refusal(compileAt(reaching))).message).toBe("fn.ts:1: This import leads outside the source");
   });
+});
+
+it.each(["", "Dockerfile"])("results may not go among a source such as FOLDER/%s", async (name) => {
+  const out = tempFolder({ Dockerfile: "" });
+  const request = componentRequest.parse({ pipeline: "component", source: join(out, name), out });
+  const context = { objects: new FolderObjects() } as unknown as Context<"containers">;
+
+  expect((await refusal(prepare(request, context))).code).toBe("output-overlaps-source");
 });
 
 it("a dropped archive starts a run, a note is ignored, and a loose file is rejected", () => {

@@ -9,7 +9,7 @@ import { type Compiled, loadCompiled, programLocation } from "../compiled.js";
 import { slugOf } from "../names.js";
 import { type ChannelSummary, type ComponentOutcome, FILES } from "../outcome.js";
 import { componentReport } from "../report.js";
-import { preparedRequest } from "../request.js";
+import { type PreparedRequest, preparedRequest } from "../request.js";
 import { type Channel, interfaceOf } from "../spec/interface.js";
 import { irYaml } from "../spec/ir.js";
 import { componentYaml, LONE_RESULT } from "../spec/v1.js";
@@ -30,6 +30,7 @@ export const writeFiles = defineRunStep({
   async run(run, context) {
     const { objects, settings } = context;
     const { request } = run;
+    const { prepared } = request;
     const built = await buildImage.recall(run);
     const outcome: ComponentOutcome = { status: "succeeded", counts: {}, metrics: {}, outputs: {}, warnings: [] };
     const files: PlannedFile[] = [];
@@ -40,17 +41,17 @@ export const writeFiles = defineRunStep({
       outcome.outputs[key] = join(request.out, path);
     };
 
-    const compiled = request.prepared.kind === "function" ? await loadCompiled(request.prepared, context) : undefined;
-    if (compiled) {
+    const compiled = prepared.kind === "function" ? await loadCompiled(prepared, context) : undefined;
+    if (compiled && prepared.kind === "function") {
       const { signature } = compiled;
-      const image = built?.image ?? `${slugOf(signature.name)}:latest`;
-      const program = await objects.read(programLocation(settings, request.prepared));
+      const image = built?.image ?? prepared.target ?? `${slugOf(signature.name)}:latest`;
+      const program = await objects.read(programLocation(settings, prepared));
       await add("component", componentYaml(signature, image));
       if (request.ir) await add("ir", irYaml(signature, image));
       await add("program", program);
       await add("dockerfile", functionDockerfile(request.baseImage));
       Object.assign(outcome, figuresOf(compiled, program.length));
-      outcome.warnings.push(...compiled.warnings, ...(built ? [] : [notBuilt(image)]));
+      outcome.warnings.push(...compiled.warnings, ...(built ? [] : [notBuilt(image, request)]));
     }
     if (built) {
       const { warnings, ...image } = built;
@@ -85,6 +86,7 @@ function summaryOf({ name, flag, type, artifact, description, default: value, co
   return { name, flag, type: artifact ?? type.v1, description, optional, default: value };
 }
 
-function notBuilt(image: string): string {
-  return `No image was built, so the component names ${image}. Add --target-image to build one, or build the Dockerfile under that name.`;
+function notBuilt(image: string, { builder }: PreparedRequest): string {
+  const remedy = builder === "none" ? "Build" : "Add --target-image to build one, or build";
+  return `No image was built, so the component names ${image}. ${remedy} the Dockerfile under that name.`;
 }
