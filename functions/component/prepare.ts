@@ -10,7 +10,7 @@ import { storeCompiled } from "./compiled.js";
 import { slugOf } from "./names.js";
 import type { ComponentRequest, PreparedRequest } from "./request.js";
 import { realPath } from "./source/bounds.js";
-import { kindOf } from "./source/entry.js";
+import { kindOf, USUAL_NAMES } from "./source/entry.js";
 import { type Source, withSource } from "./source/open.js";
 
 type Preparing = Context<"containers">;
@@ -34,7 +34,9 @@ async function prepareFunction(
   context: Preparing,
 ): Promise<PreparedRequest> {
   const { record, program } = await compile(source, request);
-  const settled = await settleImage(request, { kind: "function", name: slugOf(record.signature.name) }, context);
+  // In the cloud this names the image, and a name that any source might have would be shared by all of them.
+  const name = USUAL_NAMES.includes(record.signature.name) ? baseName(request.out) : record.signature.name;
+  const settled = await settleImage(request, { kind: "function", name: slugOf(name) }, context);
   const { digest } = await storeCompiled(record, program, context);
   return { ...settled, prepared: { kind: "function", digest, target: request.targetImage } };
 }

@@ -5,8 +5,12 @@ import { parseArguments, UsageError } from "../../functions/component/runtime/ar
 import { writeResults } from "../../functions/component/runtime/files.js";
 import { compiled, runProgram, signatureOf } from "./support.js";
 
+const signatures = new Map<string, ReturnType<typeof signatureOf>>();
+
 async function parse(parameters: string, ...words: string[]) {
-  const call = parseArguments(await signatureOf(`export default (${parameters}): void => {};`), words);
+  const signature = signatures.get(parameters) ?? signatureOf(`export default (${parameters}): void => {};`);
+  signatures.set(parameters, signature);
+  const call = parseArguments(await signature, words);
   return call === "help" ? call : call.args;
 }
 

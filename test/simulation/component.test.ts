@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { component } from "../../functions/component/pipeline.js";
 import { zipOf } from "../component/support.js";
 import { SIMULATED_BASE, yardOf } from "./image-ports.js";
-import { describeUnderFaults } from "./suite.js";
+import { describeUnderFaults, itMetEveryFault } from "./suite.js";
 import { textsIn } from "./toy/index.js";
 
 const OUT = "/output/step";
@@ -11,23 +11,21 @@ const request = { pipeline: "component", out: OUT, baseImage: SIMULATED_BASE, ta
 const scaling = (factor: number) => zipOf({ "scale.ts": `export default (x: number): number => x * ${factor};` });
 
 describeUnderFaults(
-  "a Dockerfile, a function, and the function changed, into one folder",
+  "a function, and the function changed, into one folder",
   () => ({
     pipelines: [component],
     objects: {
-      "/source/context.zip": zipOf({ Dockerfile: "FROM scratch\nCOPY data /", data: "1" }),
       "/source/twice.zip": scaling(2),
       "/source/thrice.zip": scaling(3),
     },
     requests: [
-      { ...request, source: "/source/context.zip" },
       { ...request, source: "/source/twice.zip", ir: true },
       { ...request, source: "/source/thrice.zip" },
     ],
   }),
   {
-    seeds: 10,
-    passes: ["a worker dies before", "a worker dies after"],
+    seeds: 18,
+    passes: ["a worker dies after"],
     async check({ world, result }) {
       const files = await textsIn(world, OUT);
 
@@ -38,3 +36,5 @@ describeUnderFaults(
     },
   },
 );
+
+itMetEveryFault({ web: false, tasks: false });

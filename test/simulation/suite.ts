@@ -74,9 +74,10 @@ export function describeUnderFaults(title: string, build: () => Scenario | Promi
 }
 
 /** Call last in a file, so that its scenarios cannot pass by never meeting a fault. */
-export function itMetEveryFault({ web }: { web: boolean }): void {
+export function itMetEveryFault({ web, tasks = true }: { web: boolean; tasks?: boolean }): void {
   it.skipIf(process.env.TRAINYARD_SEEDS?.includes("-"))("met every kind of fault", () => {
-    const kinds = [...Object.values({ ...FAULTS, ...(web ? {} : { web: [] }) }).flat(), ...THAWS];
+    const possible = { ...FAULTS, web: web ? FAULTS.web : [], message: tasks ? FAULTS.message : [] };
+    const kinds = [...Object.values(possible).flat(), ...THAWS];
     expect(kinds.filter((name) => !fired.has(name))).toEqual([]);
   });
 }

@@ -10,7 +10,7 @@ export type EntryKind = "function" | "dockerfile";
 const TYPESCRIPT = /(?<!\.d)\.([cm]?ts|tsx)$/;
 const DOCKERFILE = /^(docker|container)file(\.|$)|\.(docker|container)file$/i;
 const NOT_AN_ENTRY = /\.(test|spec|config)\.\w+$/;
-const USUAL_NAMES = ["component", "index", "main"];
+export const USUAL_NAMES = ["component", "index", "main"];
 
 export function kindOf(path: string): EntryKind | undefined {
   if (TYPESCRIPT.test(path)) return "function";
