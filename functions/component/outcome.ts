@@ -28,7 +28,8 @@ export const componentOutcome = outcome.extend({
   counts: z.object({ inputs: z.int(), outputs: z.int(), files: z.int(), packages: z.int(), bytes: z.int() }).partial(),
   metrics: z.object({
     component: z.object({ name: z.string(), inputs: z.array(channel), outputs: z.array(channel) }).optional(),
-    image: builtImage.omit({ warnings: true }).optional(),
+    /** What had to be uploaded depends on earlier attempts, and so is only in the log. */
+    image: builtImage.omit({ warnings: true, reused: true, blobs: true }).optional(),
   }),
   outputs: z
     .object({

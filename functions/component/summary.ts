@@ -28,9 +28,6 @@ export function summarise({ counts, metrics }: ComponentOutcome): string[][] {
 
 function imageLines({ image }: ComponentOutcome["metrics"]): string[] {
   if (!image) return [];
-  const { tag, archive, reused, blobs } = image;
-  if (archive) return [`Built ${tag} as an OCI archive, and pushed nothing.`];
-  if (reused) return [`The registry already had this image, as ${tag}.`];
-  const sent = blobs ? `, uploading ${sizeInWords(blobs.uploadedBytes)}` : "";
-  return [`Built and pushed ${tag}${sent}.`];
+  const { tag, archive } = image;
+  return [archive ? `The image ${tag} is in an OCI archive, and was not pushed.` : `The image is pushed as ${tag}.`];
 }

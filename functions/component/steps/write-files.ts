@@ -54,7 +54,8 @@ export const writeFiles = defineRunStep({
       outcome.warnings.push(...compiled.warnings, ...(built ? [] : [notBuilt(image, request)]));
     }
     if (built) {
-      const { warnings, ...image } = built;
+      const { warnings, reused, blobs, ...image } = built;
+      context.log.write({ severity: "INFO", message: "Image built", image: image.image, reused, blobs });
       await add("reference", `${image.image}\n`);
       if (image.archive) {
         const info = await objects.stat(image.archive);
