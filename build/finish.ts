@@ -1,7 +1,8 @@
-/** Follows the compiler: assembles each workflow, and makes the command executable. */
+/** Follows the compiler: assembles and checks each workflow, and makes the command executable. */
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { loadWorkflow, toPrecompiled } from "../local/runner/index.js";
 import { assembleWorkflow, workflowNames } from "./workflows.js";
 
 const root = fileURLToPath(new URL("../../", import.meta.url));
@@ -9,6 +10,8 @@ const built = join(root, "dist", "workflows");
 
 mkdirSync(built, { recursive: true });
 for (const name of workflowNames(root)) {
-  writeFileSync(join(built, `${name}.workflows.yaml`), assembleWorkflow(root, name));
+  const [stem, source] = [join(built, `${name}.workflows`), assembleWorkflow(root, name)];
+  writeFileSync(`${stem}.yaml`, source);
+  writeFileSync(`${stem}.json`, toPrecompiled(loadWorkflow(source, `${stem}.yaml`)));
 }
 chmodSync(join(root, "dist", "cli", "main.js"), 0o755);

@@ -1,15 +1,15 @@
 /** How the built workflows are found, and how they name functions when they run on one machine. */
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { loadWorkflow, type Workflow } from "./runner/index.js";
+import { fromPrecompiled, type Workflow } from "./runner/index.js";
 
 const URL_PREFIX = "https://";
 // A reserved domain: these calls go to our own dispatcher, and never to the network.
 const URL_SUFFIX = ".trainyard.invalid";
 
 export function builtWorkflow(name: string): Workflow {
-  const file = fileURLToPath(new URL(`../workflows/${name}.workflows.yaml`, import.meta.url));
-  return loadWorkflow(readFileSync(file, "utf8"), file);
+  const stem = fileURLToPath(new URL(`../workflows/${name}.workflows`, import.meta.url));
+  return fromPrecompiled(readFileSync(`${stem}.json`, "utf8"), `${stem}.yaml`);
 }
 
 export function workflowEnvironment(workflow: string, executionId: string): Record<string, string> {

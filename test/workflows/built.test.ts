@@ -3,7 +3,7 @@ import { Ajv } from "ajv";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { functionsFor, pipelines, workflowsFor } from "../../functions/index.js";
-import { loadWorkflow } from "../../local/runner/index.js";
+import { fromPrecompiled, loadWorkflow, toPrecompiled } from "../../local/runner/index.js";
 import { LIMITS } from "../../local/runner/limits.js";
 import { worldOf } from "../simulation/simulate.js";
 import { A, recordOf, toyWith } from "../simulation/toy/index.js";
@@ -26,6 +26,11 @@ function functionsNamedIn(workflow: string): string[] {
 describe("the built workflows", () => {
   it.for(workflows)("%s loads", (name) => {
     expect(loadWorkflow(builtWorkflowText(name), name).main.params).toHaveLength(1);
+  });
+
+  it.for(workflows)("%s is the same when read from its precompiled form", (name) => {
+    const loaded = loadWorkflow(builtWorkflowText(name), name);
+    expect(fromPrecompiled(toPrecompiled(loaded), name)).toEqual(loaded);
   });
 
   it("name every declared step, and nothing else", () => {
