@@ -37,10 +37,17 @@ module.exports = {
       { path: "^(shared|local|cli)/", pathNot: "^shared/gcp/" },
       { path: "^node_modules/@google-cloud/" },
     ),
+    forbid("nothing-imports-the-page", { pathNot: "^local/web/" }, { path: "^local/web/" }),
+    forbid(
+      "the-page-knows-the-server-by-its-json",
+      { path: "^local/web/" },
+      { path: OURS, pathNot: "^(local/web/|local/dev/views\\.ts$|shared/text/)" },
+    ),
     forbid("shared-has-no-loose-files", { path: "^shared/[^/]+$" }, {}),
     forbid(
       "the-product-needs-no-dev-dependency",
-      { path: "^(cli|functions|infra|local|shared)/" },
+      // The page is bundled when the package is built.
+      { path: "^(cli|functions|infra|local|shared)/", pathNot: "^local/web/" },
       { dependencyTypes: ["npm-dev"], dependencyTypesNot: ["npm-peer", "type-only"], pathNot: "^node_modules/@types/" },
     ),
   ],

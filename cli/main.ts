@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { pipelines } from "../local/index.js";
 import { hasCode, InputError, toTrainyardError } from "../shared/errors/index.js";
 import { addDemoCommand } from "./commands/demo.js";
+import { addDevCommand } from "./commands/dev.js";
 import { addDoctorCommand } from "./commands/doctor.js";
 import { addInitCommand } from "./commands/init.js";
 import { addInspectCommand } from "./commands/inspect.js";
@@ -30,18 +31,23 @@ process.stdout.on("error", (error) => {
   process.exit();
 });
 
+const args = withKebabFlags(process.argv.slice(2));
+// Describing a pipeline's flags takes time, so a command that names one does without the others.
+const named = pipelines.find(({ name }) => name === args[0]);
+
 const program = new Command("trainyard")
   .description("Turn raw data into training sets and models")
   .version(version)
   .showHelpAfterError(HELP_HINT)
   .exitOverride();
-for (const pipeline of pipelines) addPipelineCommand(program, pipeline, signal);
+for (const pipeline of named ? [named] : pipelines) addPipelineCommand(program, pipeline, signal);
 addPredictCommand(program, signal);
 addInspectCommand(program, signal);
 addMatchCommand(program);
 addModelsCommand(program);
 addRunCommand(program, signal);
 addRunsCommand(program);
+addDevCommand(program, signal);
 addDoctorCommand(program, signal);
 addDemoCommand(program, signal);
 addInitCommand(program);
@@ -52,13 +58,12 @@ withExamples(program, [
 ]);
 program.addHelpText("after", "\nExit status: 0 done, 1 failed, 2 bad request or input, 3 a gate refused the result.");
 
-const args = withKebabFlags(process.argv.slice(2));
 try {
   await program.parseAsync(args, { from: "user" });
 } catch (thrown) {
   if (thrown instanceof CommanderError) {
     process.exitCode = thrown.exitCode === 0 ? EXIT.done : EXIT.badInput;
-    if (thrown.exitCode !== 0 && args.includes("--json") && pipelines.some(({ name }) => name === args[0])) {
+    if (thrown.exitCode !== 0 && args.includes("--json") && named) {
       printJsonFailure(
         new InputError("bad-request", thrown.message.replace(/^error: /, ""), { fix: HELP_HINT }),
         null,

@@ -5,6 +5,6 @@ import { FolderObjects } from "./adapters/folders/index.js";
 import { toLocation } from "./home.js";
 
 /** Generates sample input for a pipeline under `folder`, and returns the request that runs on it. */
-export function prepareDemo(pipeline: string, folder: string): Promise<Demo> {
-  return findPipeline(pipelines, pipeline).demo(new FolderObjects(), toLocation(folder));
+export function prepareDemo(pipeline: string, folder: string, size?: "tiny"): Promise<Demo> {
+  return findPipeline(pipelines, pipeline).demo(new FolderObjects(), toLocation(folder), size);
 }

@@ -42,12 +42,15 @@ export class RunLog implements Log {
     this.emit({ type: "log", entry });
   }
 
-  progress({ part, done, ...about }: Progress): void {
+  /** Returns the progress of the whole activity. */
+  progress({ part, done, ...about }: Progress): Omit<Progress, "part"> {
     const activity = this.activities.get(about.activity) ?? { done: 0, parts: new Map<number, number>() };
     activity.done += done - (activity.parts.get(part) ?? 0);
     activity.parts.set(part, done);
     this.activities.set(about.activity, activity);
-    this.emit({ type: "progress", ...about, done: Math.min(activity.done, about.total ?? activity.done) });
+    const whole = { ...about, done: Math.min(activity.done, about.total ?? activity.done) };
+    this.emit({ type: "progress", ...whole });
+    return whole;
   }
 
   private append(run: string, entry: LogEntry): void {

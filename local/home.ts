@@ -3,6 +3,7 @@ import { resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../shared/errors/index.js";
 import { hasScheme, join } from "../shared/locations/index.js";
+import type { Objects } from "../shared/ports/objects.js";
 import type { Settings } from "../shared/settings/index.js";
 
 export interface HomeOptions {
@@ -25,6 +26,8 @@ export class Home {
   readonly settings: Settings;
   readonly executions: string;
   readonly warehouse: string;
+  /** The dev server's own records. */
+  readonly dev: string;
 
   constructor({ home = process.env.TRAINYARD_HOME || ".trainyard", workers = availableParallelism() }: HomeOptions) {
     if (!Number.isInteger(workers) || workers < 1) {
@@ -37,5 +40,11 @@ export class Home {
     this.settings = { state: this.folder, scratch: join(this.folder, "trainyard-scratch"), workers };
     this.executions = join(this.settings.scratch, "executions");
     this.warehouse = join(this.settings.scratch, "warehouse");
+    this.dev = join(this.folder, "trainyard-dev");
+  }
+
+  async hideFromGit(objects: Objects): Promise<void> {
+    const file = join(this.folder, ".gitignore");
+    if (this.folder.endsWith("/.trainyard") && !(await objects.stat(file))) await objects.write(file, "*\n");
   }
 }

@@ -6,7 +6,6 @@ import type { Outcome } from "../shared/define/pipeline.js";
 import { parseRequest } from "../shared/define/requests.js";
 import { fromWorkflowError } from "../shared/define/serve.js";
 import { fromErrorBody } from "../shared/errors/index.js";
-import { join } from "../shared/locations/index.js";
 import { outcomes, runPaths } from "../shared/runs/record.js";
 import { FolderObjects } from "./adapters/folders/index.js";
 import { type RunEvent, RunLog } from "./events.js";
@@ -56,8 +55,7 @@ export async function runRequest(raw: unknown, options: RunOptions = {}): Promis
   const offer = options.confirm && (await pipeline.offer?.(request, { ...localPorts(home), log }));
   if (offer && (await options.confirm?.(offer.question))) request = { ...request, ...offer.options };
 
-  const ignoreFile = join(home.folder, ".gitignore");
-  if (home.folder.endsWith("/.trainyard") && !(await objects.stat(ignoreFile))) await objects.write(ignoreFile, "*\n");
+  await home.hideFromGit(objects);
   try {
     for (;;) {
       const machine = new Machine(home, log, signal);

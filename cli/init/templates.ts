@@ -1,3 +1,5 @@
+import { SETTINGS_FILE } from "../../shared/settings/schedules.js";
+
 export interface Placement {
   project: string;
   region: string;
@@ -16,16 +18,21 @@ export function projectFiles(placement: Placement, versions: Record<string, stri
   const manifest = { name: "trainyard-cloud", private: true, type: "module", main: "index.js", dependencies };
   return {
     "index.js": program(placement),
+    [SETTINGS_FILE]: `${JSON.stringify({ schedules: {}, presets: {} }, null, 2)}\n`,
     "Pulumi.yaml": pulumiProject(placement),
     "cloudbuild.yaml": cloudBuild(versions["@pulumi/pulumi"] ?? "latest"),
     "package.json": `${JSON.stringify(manifest, null, 2)}\n`,
     ".npmrc": "ignore-scripts=true\n",
-    ".gitignore": "node_modules\n.trainyard/\n",
+    ".gitignore": "node_modules\n.trainyard/\ntrainyard-inbox/\ntrainyard-output/\n",
   };
 }
 
 function program({ project, region }: Placement): string {
-  return `import { Trainyard } from "trainyard/infra";
+  return `import { readFileSync } from "node:fs";
+import { Trainyard } from "trainyard/infra";
+
+// Schedules and presets are in a file of their own, which "trainyard dev" reads too.
+const shared = JSON.parse(readFileSync(new URL("${SETTINGS_FILE}", import.meta.url), "utf8"));
 
 // node_modules/trainyard/docs/cloud-setup.md lists every setting.
 export const { settings, endpoints } = new Trainyard("trainyard", {
@@ -33,7 +40,7 @@ export const { settings, endpoints } = new Trainyard("trainyard", {
   region: "${region}",
   alertEmails: [],
   readBuckets: [],
-  schedules: {},
+  ...shared,
 });
 `;
 }

@@ -7,6 +7,7 @@ import type { ErrorBody } from "../../shared/errors/index.js";
 import { join, within } from "../../shared/locations/index.js";
 import type { Json } from "../../shared/ports/json.js";
 import type { Settings } from "../../shared/settings/index.js";
+import { findSite } from "../../shared/settings/site.js";
 import { TOPICS } from "../../shared/settings/stack.js";
 
 /** A request that was rejected before its claim has no id. */
@@ -75,13 +76,14 @@ async function withdrawRejection(subject: Subject, { objects, settings }: Contex
   if (location && (await objects.stat(location))) await objects.delete(location);
 }
 
-/** Under `rejected/` in the output bucket, at the path that the file has in the inbox. */
-function rejectionLocation({ origin }: Subject, { stack }: Settings): string | undefined {
-  if (!stack || !origin) return undefined;
-  const path = within(`gs://${stack.buckets.inbox}`, origin) ?? origin;
+/** Under `rejected/` in the output, at the path that the file has in the inbox. */
+function rejectionLocation({ origin }: Subject, settings: Settings): string | undefined {
+  const site = findSite(settings);
+  if (!site || !origin) return undefined;
+  const path = within(site.inbox, origin) ?? origin;
   const parts = path
     .slice(0, 200)
     .split("/")
     .map((part) => part.replace(/^\.*$|[\p{Cc}\p{Cs}]/gu, "_"));
-  return `${join(`gs://${stack.buckets.output}`, "rejected", ...parts)}.txt`;
+  return `${join(site.output, "rejected", ...parts)}.txt`;
 }

@@ -19,6 +19,7 @@ import {
   superseded,
 } from "../../shared/runs/record.js";
 import { SCRATCH_TRUSTED_MS } from "../../shared/settings/index.js";
+import { siteOfStack } from "../../shared/settings/site.js";
 import { unlessOvertaken } from "../../shared/stored/index.js";
 import { announceOutcome, announceStart, originOf } from "./announcements.js";
 import { confine } from "./confine.js";
@@ -48,7 +49,7 @@ export function claimRun(pipelines: readonly Pipeline[]): Step {
     async run({ request: raw, execution }, context): Promise<Claim | Pending> {
       const { objects, settings, clock } = context;
       const { pipeline, request: parsed } = parseRequest(pipelines, raw);
-      const given = settings.stack ? confine(pipeline, parsed, settings.stack) : parsed;
+      const given = settings.stack ? confine(pipeline, parsed, siteOfStack(settings.stack)) : parsed;
       const origin = originOf(raw);
       const { request: prepared, fingerprint } = await pipeline.prepare(given, context);
       const { force, ...request } = prepared;

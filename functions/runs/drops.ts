@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { Context } from "../../shared/define/functions.js";
-import { normaliseKeys } from "../../shared/define/options.js";
 import type { Pipeline } from "../../shared/define/pipeline.js";
 import { findPipeline } from "../../shared/define/requests.js";
 import { join } from "../../shared/locations/index.js";
-import { stackOf, startRun } from "./start-run.js";
+import { presetRequest, siteOf, startRun } from "./start-run.js";
 
 /** The inbox's folder `PIPELINE/NAME`. */
 export const dropFolder = z.object({ pipeline: z.string(), name: z.string() });
@@ -13,10 +12,10 @@ export type DropFolder = z.infer<typeof dropFolder>;
 export const REQUEST_FILE = /\.run\.(ya?ml|json)$/i;
 
 export function locationOf({ pipeline, name }: DropFolder, { settings }: Context): string {
-  return join(`gs://${stackOf(settings).buckets.inbox}`, pipeline, name);
+  return join(siteOf(settings).inbox, pipeline, name);
 }
 
-/** Runs the folder's pipeline on `source`, a path from that folder, with the stack's settings for the folder's name. */
+/** Runs the folder's pipeline on `source`, a path from that folder, with the preset for the folder's name. */
 export function startDrop(
   pipelines: readonly Pipeline[],
   drop: DropFolder,
@@ -25,11 +24,8 @@ export function startDrop(
 ): Promise<string | null> {
   const folder = locationOf(drop, context);
   const origin = join(folder, source);
-  const presets = new Map(Object.entries(stackOf(context.settings).presets[drop.pipeline] ?? {}));
-  const read = async (): Promise<Record<string, unknown>> => ({
-    ...normaliseKeys(presets.get(drop.name) ?? {}),
-    pipeline: drop.pipeline,
-    [findPipeline(pipelines, drop.pipeline).argument]: origin,
-  });
+  const presets = new Map(Object.entries(siteOf(context.settings).presets[drop.pipeline] ?? {}));
+  const read = async (): Promise<Record<string, unknown>> =>
+    presetRequest(findPipeline(pipelines, drop.pipeline), presets.get(drop.name) ?? {}, origin);
   return startRun(pipelines, { origin, folder, name: drop.name }, read, context);
 }

@@ -8,10 +8,10 @@ import { isClutter } from "../../shared/tables/index.js";
 import { announceFailure } from "./announcements.js";
 import { REQUEST_FILE, startDrop } from "./drops.js";
 import { findWindow, openWindow } from "./quiet.js";
-import { STARTS_RUNS, stackOf, startRun } from "./start-run.js";
+import { STARTS_RUNS, siteOf, startRun } from "./start-run.js";
 
 /** Files under this folder of the inbox start nothing. They are there for requests to name. */
-const DATA_FOLDER = "data";
+export const DATA_FOLDER = "data";
 
 export function onUpload(pipelines: readonly Pipeline[]): Handler<"upload"> {
   return defineHandler({
@@ -24,7 +24,7 @@ export function onUpload(pipelines: readonly Pipeline[]): Handler<"upload"> {
 
     async handle({ uri, generation }, context) {
       const { objects, log, settings } = context;
-      const path = within(`gs://${stackOf(settings).buckets.inbox}`, uri);
+      const path = within(siteOf(settings).inbox, uri);
       const ignore = (reason: string): void => log.write({ severity: "DEBUG", message: `Ignored, as ${reason}`, uri });
       if (!path || path.endsWith("/") || isClutter(path)) return ignore("it is no file of the user's");
       // Events come in any order, and the newer version has an event of its own.
@@ -55,7 +55,7 @@ function misplaced(path: string, pipelines: readonly Pipeline[]): Dropped {
   const folders = pipelines.flatMap(({ name, onDrop }) => (onDrop ? `${name}/NAME/` : []));
   return {
     reject: new InputError("misplaced-file", `${path} is not in a folder that starts a run`, {
-      fix: `Put it under ${folders.join(" or ")}, or under ${DATA_FOLDER}/ if a request will name it. A request's own name must end in .run.yaml or .run.json.`,
+      fix: `Put it under ${folders.join(", ")}, or under ${DATA_FOLDER}/ if a request will name it. A request's own name must end in .run.yaml or .run.json.`,
     }),
   };
 }

@@ -13,7 +13,7 @@ import type { Settings } from "../../shared/settings/index.js";
 import { StoredFormat, unlessOvertaken } from "../../shared/stored/index.js";
 import { isClutter } from "../../shared/tables/index.js";
 import { type DropFolder, dropFolder, locationOf, REQUEST_FILE, startDrop } from "./drops.js";
-import { stackOf } from "./start-run.js";
+import { siteOf } from "./start-run.js";
 
 export const SETTLE_WORKFLOW = "settle";
 
@@ -42,7 +42,7 @@ export async function openWindow(drop: DropFolder, opener: string, context: Cont
   if (open.opener === opener) await context.executions.start(SETTLE_WORKFLOW, open);
 }
 
-/** Starts the window's run, if nothing has been uploaded for the stack's quiet time and `extraMs` more. */
+/** Starts the window's run, if nothing has been uploaded for the site's quiet time and `extraMs` more. */
 export async function startIfQuiet(
   pipelines: readonly Pipeline[],
   window: UploadWindow,
@@ -50,7 +50,7 @@ export async function startIfQuiet(
   extraMs = 0,
 ): Promise<{ execution: string | null } | undefined> {
   const { objects, clock, settings } = context;
-  const quietBeforeMs = clock.nowMs() - stackOf(settings).quietSeconds * 1000 - extraMs;
+  const quietBeforeMs = clock.nowMs() - siteOf(settings).quietSeconds * 1000 - extraMs;
   // Counting from the opening too means that late events for old files start at most one run in each quiet time.
   if (window.openedMs > quietBeforeMs) return undefined;
 

@@ -6,10 +6,12 @@ import type { Pipeline } from "../../shared/define/pipeline.js";
 import { findPipeline, parseRequest } from "../../shared/define/requests.js";
 import { digest } from "../../shared/digest/index.js";
 import { InputError } from "../../shared/errors/index.js";
-import { baseName } from "../../shared/locations/index.js";
+import { baseName, join } from "../../shared/locations/index.js";
 import { MAX_ARGUMENT_BYTES } from "../../shared/ports/executions.js";
 import type { Json } from "../../shared/ports/json.js";
 import type { Settings } from "../../shared/settings/index.js";
+import type { Schedule } from "../../shared/settings/schedules.js";
+import { findSite, type Site, siteOfStack } from "../../shared/settings/site.js";
 import type { StackSettings } from "../../shared/settings/stack.js";
 import { announceFailure } from "./announcements.js";
 import { confine } from "./confine.js";
@@ -23,9 +25,10 @@ export interface Trigger {
   name?: string;
 }
 
-export function stackOf({ stack }: Settings): StackSettings {
-  if (!stack) throw new Error("Triggers need a stack's settings");
-  return stack;
+export function siteOf(settings: Settings): Site {
+  const site = findSite(settings);
+  if (!site) throw new Error("Triggers need an inbox and an output");
+  return site;
 }
 
 /** A request as the argument of its pipeline's workflow: checked, with an output, and with absolute locations. */
@@ -33,8 +36,9 @@ export function workflowArgument(
   pipelines: readonly Pipeline[],
   raw: Record<string, unknown>,
   trigger: Trigger,
-  stack: StackSettings,
+  home: Site | StackSettings,
 ): { pipeline: string; argument: Json } {
+  const site = "buckets" in home ? siteOfStack(home) : home;
   const pipeline = findPipeline(pipelines, raw.pipeline);
   const spelled = normaliseKeys(raw);
   const given = pipeline.translate?.(spelled) ?? spelled;
@@ -46,13 +50,45 @@ export function workflowArgument(
       .slice(0, 60)}-${digest(source, 6)}`;
   const { request } = parseRequest(pipelines, { [pipeline.outputOption]: name, ...given });
 
-  const text = JSON.stringify({ ...confine(pipeline, request, stack, trigger.folder), [ORIGIN_KEY]: trigger.origin });
-  if (Buffer.byteLength(text) > MAX_ARGUMENT_BYTES) {
+  const text = JSON.stringify({ ...confine(pipeline, request, site, trigger.folder), [ORIGIN_KEY]: trigger.origin });
+  if (site.stack && Buffer.byteLength(text) > MAX_ARGUMENT_BYTES) {
     throw new InputError("request-too-large", `The request is larger than ${MAX_ARGUMENT_BYTES / 1024} KB`, {
       fix: "Shorten its lists.",
     });
   }
   return { pipeline: pipeline.name, argument: z.json().parse(JSON.parse(text)) };
+}
+
+/** Gives schedules and presets the very checks that they will get when they start a run. */
+export function checkStandingRequests(
+  pipelines: readonly Pipeline[],
+  schedules: Record<string, Pick<Schedule, "request">>,
+  site: Site,
+): void {
+  const check = (setting: string, request: () => Record<string, unknown>, trigger: Trigger): void => {
+    try {
+      workflowArgument(pipelines, request(), trigger, site);
+    } catch (cause) {
+      if (!(cause instanceof InputError)) throw cause;
+      throw new InputError(cause.code, `${setting}: ${cause.message}`, { fix: cause.fix, cause });
+    }
+  };
+  for (const [name, { request }] of Object.entries(schedules)) check(`schedules.${name}`, () => request, {});
+  for (const [pipeline, presets] of Object.entries(site.presets)) {
+    for (const [name, preset] of Object.entries(presets)) {
+      const folder = join(site.inbox, pipeline, name);
+      const request = (): Record<string, unknown> => presetRequest(findPipeline(pipelines, pipeline), preset, folder);
+      check(`presets.${pipeline}.${name}`, request, { folder, name });
+    }
+  }
+}
+
+export function presetRequest(
+  { name, argument }: Pipeline,
+  preset: Record<string, unknown>,
+  source: string,
+): Record<string, unknown> {
+  return { ...normaliseKeys(preset), pipeline: name, [argument]: source };
 }
 
 /**
@@ -68,7 +104,7 @@ export async function startRun(
   let raw: Record<string, unknown> | undefined;
   try {
     raw = await read();
-    const { pipeline, argument } = workflowArgument(pipelines, raw, trigger, stackOf(context.settings));
+    const { pipeline, argument } = workflowArgument(pipelines, raw, trigger, siteOf(context.settings));
     const execution = await context.executions.start(pipeline, argument);
     context.log.write({ severity: "INFO", message: "Execution started", origin: trigger.origin, execution });
     return execution;

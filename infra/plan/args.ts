@@ -1,20 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../shared/errors/index.js";
+import { schedules } from "../../shared/settings/schedules.js";
 import { PROJECT_ID, REGION, stackChoices } from "../../shared/settings/stack.js";
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
-  } catch {
-    return false;
-  }
-}
-
-const schedule = z.strictObject({
-  cron: z.string().regex(/^[\w*,/-]+( +[\w*,/-]+){4}$/, 'must have five fields, as in "0 3 * * 1"'),
-  timeZone: z.string().refine(isTimeZone, 'must name a time zone, as in "Europe/Lisbon"').default("Etc/UTC"),
-  request: z.record(z.string(), z.json()),
-});
 
 const buckets = z
   .array(z.string().regex(/^[a-z0-9][a-z0-9._-]{1,220}[a-z0-9]$/, "must be a bucket's name, with no gs:// or folder"))
@@ -37,8 +24,7 @@ const stackArgs = z.strictObject({
     .default([]),
   /** The pipelines to deploy: all of them, unless some are named. */
   pipelines: z.array(z.string()).min(1).optional(),
-  /** Requests to publish on a timetable, by a name of the owner's choosing. */
-  schedules: z.record(z.string().regex(/^[\w-]{1,100}$/), schedule).default({}),
+  schedules,
   /** Who may call the endpoints, such as predict. */
   endpointCallers: z.array(principal).default([]),
   /** Who hears of failed runs and dead letters. */

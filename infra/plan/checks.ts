@@ -1,8 +1,5 @@
-import { workflowArgument } from "../../functions/runs/start-run.js";
 import type { DeclaredFunction } from "../../shared/define/functions.js";
-import { normaliseKeys } from "../../shared/define/options.js";
 import type { Pipeline } from "../../shared/define/pipeline.js";
-import { findPipeline } from "../../shared/define/requests.js";
 import { InputError, PermanentError } from "../../shared/errors/index.js";
 import { resourceName, type StackSettings, TOPICS } from "../../shared/settings/stack.js";
 import type { Choices } from "./args.js";
@@ -48,31 +45,6 @@ function problemWith({ kind, name, memoryMiB, timeoutSeconds }: DeclaredFunction
   if (memoryMiB > MAX_MEMORY_MIB) return `needs more than the ${MAX_MEMORY_MIB} MiB that an instance can have`;
   if (TAKEN_TOPICS.includes(name)) return "has the name of one of the stack's topics";
   return undefined;
-}
-
-/** Schedules and presets get the very checks that they will get when they start a run. */
-export function checkRequests(choices: Choices, settings: StackSettings, hosted: readonly Pipeline[]): void {
-  for (const [name, { request }] of Object.entries(choices.schedules)) {
-    blame(`schedules.${name}`, () => workflowArgument(hosted, request, {}, settings));
-  }
-  for (const [pipeline, presets] of Object.entries(choices.presets)) {
-    for (const [name, preset] of Object.entries(presets)) {
-      blame(`presets.${pipeline}.${name}`, () => {
-        const folder = `gs://${settings.buckets.inbox}/${pipeline}/${name}`;
-        const request = { ...normaliseKeys(preset), pipeline, [findPipeline(hosted, pipeline).argument]: folder };
-        workflowArgument(hosted, request, { folder, name }, settings);
-      });
-    }
-  }
-}
-
-function blame(setting: string, check: () => void): void {
-  try {
-    check();
-  } catch (cause) {
-    if (!(cause instanceof InputError)) throw cause;
-    throw new InputError(cause.code, `${setting}: ${cause.message}`, { fix: cause.fix, cause });
-  }
 }
 
 export function checkAssetFiles({ assetFiles }: Choices, pipelines: readonly Pipeline[]): void {

@@ -1,13 +1,15 @@
 /** Settles and checks everything that can be known before a resource exists, so that a mistake fails the preview. */
 import { functionsFor, workflowsFor } from "../../functions/index.js";
+import { checkStandingRequests } from "../../functions/runs/start-run.js";
 import type { DeclaredFunction } from "../../shared/define/functions.js";
 import type { Asset } from "../../shared/define/pipeline.js";
 import { findPipeline } from "../../shared/define/requests.js";
+import { siteOfStack } from "../../shared/settings/site.js";
 import { type StackSettings, stackSettings } from "../../shared/settings/stack.js";
 import { withEncoders } from "../encoders.js";
 import type { Release } from "../release.js";
 import { type Choices, parseArgs } from "./args.js";
-import { checkAssetFiles, checkLimits, checkRequests } from "./checks.js";
+import { checkAssetFiles, checkLimits } from "./checks.js";
 import { bucketName, datasetName, imageSettings } from "./names.js";
 
 export interface Plan {
@@ -40,7 +42,7 @@ export function planStack(args: unknown, release: Release): Plan {
   });
 
   checkLimits(settings, functions);
-  checkRequests(choices, settings, hosted);
+  checkStandingRequests(hosted, choices.schedules, siteOfStack(settings));
   checkAssetFiles(choices, release.pipelines);
   return {
     choices,

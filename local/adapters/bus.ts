@@ -2,13 +2,15 @@ import type { ErrorBody } from "../../shared/errors/index.js";
 import type { Bus } from "../../shared/ports/bus.js";
 import type { Json } from "../../shared/ports/json.js";
 import { TOPICS } from "../../shared/settings/stack.js";
-import type { WorkerPool } from "../workers/pool.js";
+import type { Workers } from "../workers/pool.js";
 
 export interface BusListener {
   /** A message's worker died, or could not record what happened. The message is not delivered again. */
   onDeadLetter(message: Json, error: ErrorBody): Promise<void>;
   /** Either way, checking on the stage is worth it now. */
   onNews(news: "task-failed" | "idle"): void;
+  /** Subscribes to the events topic. */
+  onAnnouncement?(message: Json): Promise<void>;
 }
 
 /** The bus port as a queue over worker processes. */
@@ -16,13 +18,15 @@ export class WorkerBus implements Bus {
   private unfinished = 0;
 
   constructor(
-    private readonly pool: WorkerPool,
+    private readonly pool: Workers,
     private readonly listener: BusListener,
   ) {}
 
   async publish(task: string, messages: readonly Json[]): Promise<void> {
-    // Nothing subscribes to announcements on one machine, where the caller has the run's own events.
-    if (task === TOPICS.events) return;
+    if (task === TOPICS.events) {
+      for (const message of messages) await this.listener.onAnnouncement?.(message);
+      return;
+    }
     this.unfinished += messages.length;
     for (const message of messages) void this.deliver(task, message);
   }

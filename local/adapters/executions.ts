@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { utimes } from "node:fs/promises";
 import { hostname } from "node:os";
 import { z } from "zod";
+import { TransientError } from "../../shared/errors/index.js";
 import { join } from "../../shared/locations/index.js";
 import type { ExecutionState, Executions } from "../../shared/ports/executions.js";
 import type { Json } from "../../shared/ports/json.js";
@@ -80,8 +82,25 @@ export class LocalExecutions implements Executions {
   }
 }
 
+const idOf = (execution: string): string => execution.slice(execution.indexOf("/") + 1);
+
+export function cancelled(): TransientError {
+  return new TransientError("cancelled", "The run was cancelled", {
+    fix: "Run the same request again, and it goes on from where it stopped.",
+  });
+}
+
+/** Asks whichever process runs the execution to stop it. */
+export function askToCancel(objects: Objects, execution: string): Promise<void> {
+  return objects.write(`${idOf(execution)}.cancel`, "");
+}
+
+export function isAskedToCancel(id: string): boolean {
+  return existsSync(`${id}.cancel`);
+}
+
 export async function executionState(objects: Objects, execution: string): Promise<ExecutionState> {
-  const id = execution.slice(execution.indexOf("/") + 1);
+  const id = idOf(execution);
   const info = await objects.stat(id);
   const record = info && (await records.find(objects, id));
   if (!record) return "unknown";

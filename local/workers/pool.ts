@@ -7,53 +7,100 @@ export interface PoolOptions {
   script: string;
   args: string[];
   size: number;
+  /** Hears from the jobs that are submitted to the pool itself. */
+  onNotice(notice: Notice): void;
+}
+
+/** A pool, or one run's share of it. */
+export interface Workers {
+  /** Never rejects, and never settles after `close`. */
+  submit(job: Job): Promise<JobResult>;
+  /** Starts workers ahead of their jobs, until there are `count`. */
+  warm(count: number): void;
+  /** Ends the jobs at once. Whatever they were writing appears whole or not at all. */
+  close(): Promise<void>;
+}
+
+interface Client {
+  queue: Queued[];
   onNotice(notice: Notice): void;
 }
 
 interface Queued {
   job: Job;
+  client: Client;
   settle(result: JobResult): void;
 }
 
 /**
- * Child processes that take jobs from one queue, started as they are needed. They are processes and not threads
- * because ending a thread inside an ONNX Runtime or DuckDB call brings down the whole program.
+ * Child processes that take jobs from their clients in turn, started as they are needed. They are processes and not
+ * threads because ending a thread inside an ONNX Runtime or DuckDB call brings down the whole program.
  */
-export class WorkerPool {
-  private readonly queue: Queued[] = [];
+export class WorkerPool implements Workers {
+  private readonly own: Client;
+  /** In the order of their next turns. */
+  private readonly clients = new Set<Client>();
   private readonly workers = new Map<ChildProcess, Queued | undefined>();
   private closed = false;
 
-  constructor(private readonly options: PoolOptions) {}
-
-  /** Never rejects, and never settles once the pool has closed. */
-  submit(job: Job): Promise<JobResult> {
-    return new Promise((settle) => {
-      this.queue.push({ job, settle });
-      this.dispatch();
-    });
+  constructor(private readonly options: PoolOptions) {
+    this.own = { queue: [], onNotice: options.onNotice };
+    this.clients.add(this.own);
   }
 
-  /** Starts workers ahead of their jobs, until there are `count`. */
+  submit(job: Job): Promise<JobResult> {
+    return this.enqueue(job, this.own);
+  }
+
   warm(count: number): void {
     while (!this.closed && this.workers.size < Math.min(count, this.options.size)) {
       this.workers.set(this.spawn(), undefined);
     }
   }
 
-  /** Ends every worker at once. Whatever they were writing appears whole or not at all. */
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.closed = true;
-    const ended = [...this.workers.keys()].map((worker) => worker.kill("SIGKILL") && once(worker, "exit"));
-    await Promise.allSettled(ended);
+    return this.end(() => true);
+  }
+
+  /** Closing a share ends only its own jobs. Closing the last frees the workers too, with the users' code in them. */
+  share(onNotice: Client["onNotice"]): Workers {
+    const client: Client = { queue: [], onNotice };
+    this.clients.add(client);
+    return {
+      submit: (job) => this.enqueue(job, client),
+      warm: (count) => this.warm(count),
+      close: async () => {
+        this.clients.delete(client);
+        await this.end((current) => (current ? current.client === client : this.clients.size === 1));
+        this.dispatch();
+      },
+    };
+  }
+
+  private enqueue(job: Job, client: Client): Promise<JobResult> {
+    return new Promise((settle) => {
+      client.queue.push({ job, client, settle });
+      this.dispatch();
+    });
+  }
+
+  private async end(isChosen: (current: Queued | undefined) => boolean): Promise<void> {
+    const chosen = [...this.workers].flatMap(([worker, current]) => (isChosen(current) ? worker : []));
+    for (const worker of chosen) this.workers.delete(worker);
+    await Promise.allSettled(chosen.map((worker) => worker.kill("SIGKILL") && once(worker, "exit")));
   }
 
   private dispatch(): void {
-    for (let next = this.queue[0]; next && !this.closed; next = this.queue[0]) {
+    while (!this.closed) {
+      const client = [...this.clients].find(({ queue }) => queue.length > 0);
       const idle = [...this.workers].find(([, current]) => !current)?.[0];
-      if (!idle && this.workers.size >= this.options.size) return;
+      const next = (idle || this.workers.size < this.options.size) && client?.queue.shift();
+      if (!next) return;
+      this.clients.delete(next.client);
+      this.clients.add(next.client);
       const worker = idle ?? this.spawn();
-      this.workers.set(worker, this.queue.shift());
+      this.workers.set(worker, next);
       // A send that fails means that the worker has gone, which its "close" event reports.
       worker.send?.(next.job, () => {});
     }
@@ -71,9 +118,10 @@ export class WorkerPool {
       lastWords = (lastWords + chunk.toString()).slice(-2000);
     });
     worker.on("message", (message: FromWorker) => {
-      if (this.closed) return;
-      if (message.type !== "result") return this.options.onNotice(message);
-      this.workers.get(worker)?.settle(message.result);
+      const current = this.workers.get(worker);
+      if (!current) return;
+      if (message.type !== "result") return current.client.onNotice(message);
+      current.settle(message.result);
       this.workers.set(worker, undefined);
       this.dispatch();
     });
@@ -85,7 +133,6 @@ export class WorkerPool {
   private bury(worker: ChildProcess, cause: string): void {
     const current = this.workers.get(worker);
     this.workers.delete(worker);
-    if (this.closed) return;
     current?.settle({
       of: "crash",
       error: {

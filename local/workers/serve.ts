@@ -22,7 +22,10 @@ export function serveJobs(functions: ReadonlyMap<string, DeclaredFunction>, loca
       const declared = functions.get(name);
       if (!declared || declared.kind === "handler") throw new Error(`There is no function named ${name}`);
       if (declared.kind === "step") return { of: "step", reply: await serveStep(declared, body, context) };
-      if (declared.kind === "endpoint") return { of: "endpoint", reply: await serveEndpoint(declared, body, context) };
+      if (declared.kind === "endpoint") {
+        // A job's body is the input itself: whoever took the HTTP call has read its method and path.
+        return { of: "endpoint", reply: await serveEndpoint({ ...declared, inputOf: undefined }, body, context) };
+      }
       return { of: "task", outcome: await declared.receive(body, context) };
     } catch (error) {
       return { of: "crash", error: toTrainyardError(error).toJSON() };

@@ -1,3 +1,4 @@
+import type { Site } from "./site.js";
 import type { StackSettings } from "./stack.js";
 
 /** What differs between installations. None of it may change a run's result. */
@@ -10,6 +11,8 @@ export interface Settings {
   workers: number;
   /** Undefined on one machine. */
   stack?: StackSettings;
+  /** On one machine, while the dev server stands in for a stack's triggers. */
+  site?: Site;
 }
 
 const DAY_MS = 86_400_000;

@@ -1,0 +1,126 @@
+/** In a bucket, an object appears whole and is announced. This works out when a file in a folder has done the same. */
+import { z } from "zod";
+import { REQUEST_FILE } from "../../../functions/runs/drops.js";
+import { DATA_FOLDER } from "../../../functions/runs/on-upload.js";
+import type { Upload } from "../../../shared/define/functions.js";
+import { join, parent, within } from "../../../shared/locations/index.js";
+import type { ObjectInfo, Objects } from "../../../shared/ports/objects.js";
+import { StoredFormat } from "../../../shared/stored/index.js";
+import { isClutter } from "../../../shared/tables/index.js";
+import { openForWriting } from "./writers.js";
+
+/** How long a file must stay as it is. */
+export const STILL_MS = 1500;
+const RETRY_MS = 30_000;
+
+/** What browsers and copying programs call a file until it is whole. */
+const UNFINISHED = /\.(crdownload|part|partial|filepart|download|tmp|swp)(\/|$)|_\.gstmp$|~$/i;
+
+const ledgers = new StoredFormat("inbox ledger", 1, z.object({ handled: z.array(z.tuple([z.string(), z.string()])) }));
+
+/** Unlike its generation, this outlasts a change of a file's owner, tags or permissions. */
+const versionOf = ({ size, updatedMs }: ObjectInfo): string => `${size}@${updatedMs}`;
+
+export interface ArrivalsParts {
+  objects: Objects;
+  inbox: string;
+  /** Where the versions that have been delivered are recorded. */
+  ledger: string;
+  deliver(upload: Upload): Promise<unknown>;
+  onProblem(error: unknown): void;
+}
+
+export class Arrivals {
+  private handled = new Map<string, string>();
+  private isSaved = true;
+  /** Files that have changed and are not yet delivered, and when each will have been still for long enough. */
+  private readonly pending = new Map<string, { generation?: string; dueMs: number }>();
+
+  constructor(private readonly parts: ArrivalsParts) {}
+
+  get count(): number {
+    return this.pending.size;
+  }
+
+  isArriving(uri: string): boolean {
+    return this.pending.has(uri);
+  }
+
+  async load(): Promise<void> {
+    this.handled = new Map((await ledgers.find(this.parts.objects, this.parts.ledger))?.handled);
+  }
+
+  /** Notes that a file may have come, changed or gone. */
+  touch(uri: string): void {
+    const path = within(this.parts.inbox, uri);
+    if (path && !isClutter(path) && !UNFINISHED.test(path) && !this.pending.has(uri))
+      this.pending.set(uri, { dueMs: 0 });
+  }
+
+  /** Finds the changes that nothing reported, such as those made while the server was down. */
+  async scan(): Promise<void> {
+    const { objects, inbox } = this.parts;
+    const gone = new Set(this.handled.keys());
+    for await (const info of objects.list(inbox, { skipFolder: (uri) => isClutter(within(inbox, uri) ?? "") })) {
+      gone.delete(info.uri);
+      if (this.handled.get(info.uri) !== versionOf(info)) this.touch(info.uri);
+    }
+    for (const uri of gone) this.touch(uri);
+  }
+
+  async deliverReady(nowMs: number, signal?: AbortSignal): Promise<void> {
+    const { objects, ledger, deliver, onProblem } = this.parts;
+    // Photos go before the catalog above them, which then finds their window open and starts no run of its own.
+    const depth = ({ uri }: ObjectInfo): number => uri.split("/").length;
+    for (const info of (await this.findReady(nowMs)).sort((a, b) => depth(b) - depth(a))) {
+      if (signal?.aborted) break;
+      try {
+        await deliver(info);
+        this.handled.set(info.uri, versionOf(info));
+        this.isSaved = false;
+        // It stays pending until the next look, which finds out whether it has changed meanwhile.
+      } catch (error) {
+        onProblem(error);
+        this.pending.set(info.uri, { generation: info.generation, dueMs: nowMs + RETRY_MS });
+      }
+    }
+    if (this.isSaved) return;
+    await ledgers.write(objects, ledger, { handled: [...this.handled] });
+    this.isSaved = true;
+  }
+
+  private async findReady(nowMs: number): Promise<ObjectInfo[]> {
+    const [still, moving]: [ObjectInfo[], string[]] = [[], []];
+    for (const [uri, { generation, dueMs }] of this.pending) {
+      const info = await this.parts.objects.stat(uri).catch(() => undefined);
+      if (!info || this.handled.get(uri) === versionOf(info)) {
+        this.pending.delete(uri);
+        if (!info && this.handled.delete(uri)) this.isSaved = false;
+      } else if (info.generation === generation && nowMs >= dueMs) still.push(info);
+      else {
+        if (info.generation !== generation)
+          this.pending.set(uri, { generation: info.generation, dueMs: nowMs + STILL_MS });
+        moving.push(uri);
+      }
+    }
+    const awaits = (others: readonly string[]): ((info: ObjectInfo) => boolean) => {
+      const busy = new Set(others.flatMap((uri) => this.placesAbove(uri)));
+      return ({ uri }) => this.placesRead(uri).some((place) => busy.has(place));
+    };
+    const isBehindMoving = awaits(moving);
+    if (still.every(isBehindMoving)) return [];
+    const isBehindOpen = awaits([...openForWriting(still.map(({ uri }) => uri))]);
+    return still.filter((info) => !isBehindMoving(info) && !isBehindOpen(info));
+  }
+
+  private placesAbove(uri: string): string[] {
+    return within(this.parts.inbox, uri) ? [uri, ...this.placesAbove(parent(uri))] : [uri];
+  }
+
+  /** A file waits while anything that its run is likely to read is still arriving. */
+  private placesRead(uri: string): string[] {
+    const { inbox } = this.parts;
+    if (REQUEST_FILE.test(uri)) return [parent(uri), join(inbox, DATA_FOLDER)];
+    return [join(inbox, ...(within(inbox, uri) ?? "").split("/").slice(0, 2))];
+  }
+}
