@@ -6,7 +6,9 @@ import warnings
 import librosa
 import numpy as np
 import tensorflow as tf
-from transcription_rules import expected_cells
+
+sys.dont_write_bytecode = True
+from transcription_rules import expected_cells  # noqa: E402
 
 ROLLS = {"notes": "notes_onsets_shape", "onsets": "notes_onsets_shape", "contours": "contours_shape"}
 NAMES = ["file_id", "source", "audio_wav", *set(ROLLS.values())]

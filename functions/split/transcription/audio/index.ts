@@ -3,7 +3,7 @@ import { Dropped } from "../../encoders/encoder.js";
 import { SAMPLE_RATE } from "../grid.js";
 import type { Count } from "../warnings.js";
 import { openRecording } from "./open.js";
-import { openResampler, resampledLength } from "./resampler.js";
+import { openResampler, resampledLength } from "./resampler/index.js";
 import { type AudioFile, undecodable } from "./types.js";
 import { WavWriter } from "./wav-writer.js";
 
@@ -49,7 +49,7 @@ export async function convertAudio(file: AudioFile, { channel, limit }: Conversi
   const resampler = await openResampler(rate, (samples) => writer.write(samples));
   for await (const samples of recording.mix((channel ?? 1) - 1, channel ?? channels)) {
     resampler.write(samples);
-    if (length === 0) checkLength(writer.length / SAMPLE_RATE);
+    checkLength(writer.length / SAMPLE_RATE);
   }
   resampler.end();
   if (writer.length === 0) throw undecodable(file, "has no samples");

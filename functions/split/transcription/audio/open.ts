@@ -1,4 +1,4 @@
-import { openFlac } from "./flac.js";
+import { openFlac } from "./flac/index.js";
 import { type AudioFile, type Recording, undecodable } from "./types.js";
 import { openWav } from "./wav.js";
 

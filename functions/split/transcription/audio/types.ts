@@ -24,8 +24,6 @@ export interface Recording {
 }
 
 export const FULL_SCALE = 32_768;
-/** Adding this and taking it away again rounds to a whole number, and is much faster than Math.round. */
-export const ROUNDER = 1.5 * 2 ** 52;
 
 export function undecodable(file: { name: string }, problem: string): Dropped {
   return new Dropped("undecodable", `${file.name} ${problem}`);

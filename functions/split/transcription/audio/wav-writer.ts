@@ -1,7 +1,9 @@
 import { SAMPLE_RATE } from "../grid.js";
-import { FULL_SCALE, ROUNDER } from "./types.js";
+import { FULL_SCALE } from "./types.js";
 
 export const WAV_HEADER_BYTES = 44;
+/** Adding this and taking it away again rounds to a whole number, and is much faster than Math.round. */
+const ROUNDER = 1.5 * 2 ** 52;
 
 /** Builds a 22,050 Hz 16-bit mono WAV file. It rounds without dither, so that the same input gives the same bytes. */
 export class WavWriter {

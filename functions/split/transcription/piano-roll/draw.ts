@@ -52,9 +52,9 @@ function rangeOf({ notes, contours }: Excerpt): { low: number; high: number } {
   return { low: low - margin, high: high + margin };
 }
 
-/** Scaled to its loudest moment. */
+/** Scaled to its loudest moment, unless that is so quiet that it would only magnify noise. */
 function waveform(peaks: number[], x: (frame: number) => string): string {
-  const loudest = Math.max(...peaks) || 1;
+  const loudest = Math.max(...peaks, 0.01);
   const edge = (side: number): string[] =>
     peaks.map(
       (peak, frame) =>

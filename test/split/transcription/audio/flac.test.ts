@@ -1,10 +1,69 @@
 import { describe, expect, it } from "vitest";
 import { encode, refusal } from "../support/encode.js";
-import { flacParts } from "../support/flac.js";
+import { type Coding, decodeFlac, flacParts } from "../support/flac.js";
 import { tone, wavFile } from "../support/wav.js";
 
-const mono = [tone(440, 22_050, 2000, 0.99)];
-const expected = wavFile(mono);
+const whole = (samples: Float64Array, bits = 16) => Array.from(samples, (one) => Math.round(one * 2 ** (bits - 1)) + 0);
+const sung = tone(440, 22_050, 2048, 0.99);
+const mono = [whole(sung)];
+const expected = wavFile([sung]);
+
+describe("the FLAC decoder", () => {
+  const falling = (order: number) =>
+    Array.from({ length: order }, (_, k) => Math.round(9000 / (k + 1) ** 2) * (k % 2 ? -1 : 1));
+  const codings: Coding[] = [
+    ...[0, 1, 2, 3, 4].map((fixed) => ({ predictor: { fixed } })),
+    ...[1, 2, 5, 8, 11, 13, 32].map((order) => ({ predictor: { coefficients: falling(order), shift: 13 } })),
+    { predictor: { fixed: 4 }, partitions: [0, 3, { escape: 9 }, 30] },
+    { predictor: { fixed: 2 }, partitions: [0] },
+    { predictor: { fixed: 4 }, partitions: Array(64).fill(2) },
+  ];
+  it.each(codings.map((coding) => [JSON.stringify(coding).slice(0, 70), coding]))(
+    "is exact with %s",
+    async (_, coding) => {
+      expect(await decodeFlac(flacParts(mono, coding).file)).toEqual(mono);
+    },
+  );
+
+  it("is exact with constants, wasted bits and residuals of no width", async () => {
+    const level = [Array(300).fill(-1024)];
+    for (const coding of [
+      { predictor: "constant" },
+      { wasted: 10 },
+      { predictor: { fixed: 1 }, partitions: [{ escape: 0 }], wasted: 1 },
+    ]) {
+      expect(await decodeFlac(flacParts(level, coding as Coding).file)).toEqual(level);
+    }
+  });
+
+  it.each([8, 12, 16, 20, 24, 32])(
+    "is exact at %i bits in each stereo mode, with a side channel a bit wider",
+    async (bits) => {
+      const pair = [whole(tone(100, 22_050, 301, 0.99), bits), whole(tone(103, 22_050, 301, -0.98), bits)];
+      for (const stereo of ["leftSide", "sideRight", "midSide"] as const) {
+        const { file } = flacParts(pair, { bits, stereo, predictor: { fixed: 2 }, partitions: [bits - 8] });
+        expect(await decodeFlac(file)).toEqual(pair);
+      }
+    },
+  );
+
+  it("never hangs, crashes or gives a wrong sample, whichever byte of a frame is damaged", async () => {
+    const pair = [whole(sung.subarray(0, 320)), whole(sung.subarray(9, 329))];
+    const { file } = flacParts(pair, {
+      stereo: "midSide",
+      predictor: { coefficients: [16_000, -8192], shift: 13 },
+      partitions: [9, 8],
+    });
+    for (let at = 42; at < file.length; at += at < 90 ? 1 : 13) {
+      for (const flip of [0xff, 1 << (at % 8)]) {
+        const outcome = await decodeFlac(Buffer.from(file).fill(file.readUInt8(at) ^ flip, at, at + 1)).catch(
+          (error) => error.reason,
+        );
+        expect(["undecodable", [[], []], pair.map((one) => one.slice(0, 256))], `byte ${at}`).toContainEqual(outcome);
+      }
+    }
+  });
+});
 
 describe("FLAC", () => {
   it.each([
@@ -13,14 +72,23 @@ describe("FLAC", () => {
     { bits: 16, rate: 22_050, variable: true },
     { bits: 24, rate: 22_050, sized: false },
   ])("gives the very bytes that a WAV does, with %o", async (format) => {
-    const stereo = [tone(440, format.rate, 40_001, 0.99), tone(3000, format.rate, 40_001)];
-    const flac = await encode({ path: flacParts(stereo, format).file }, {}, 1001);
+    const stereo = [tone(440, format.rate, 33_001, 0.99), tone(3000, format.rate, 33_001)];
+    const flac = await encode(
+      {
+        path: flacParts(
+          stereo.map((one) => whole(one, format.bits)),
+          format,
+        ).file,
+      },
+      {},
+      1001,
+    );
     expect(flac.wav.equals((await encode({ path: wavFile(stereo, format) })).wav)).toBe(true);
     expect(flac.counts.truncated).toBeUndefined();
   });
 
   it("takes one channel", async () => {
-    const { file } = flacParts([tone(100, 22_050, 2000), ...mono]);
+    const { file } = flacParts([whole(tone(100, 22_050, 2048)), ...mono]);
     expect((await encode({ path: file }, { channel: 2 })).wav).toEqual(expected);
   });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { openResampler } from "../../../../functions/split/transcription/audio/resampler.js";
+import { openResampler } from "../../../../functions/split/transcription/audio/resampler/index.js";
 import { tone } from "../support/wav.js";
 
 async function resample(input: Float64Array, rate: number, piece = 4096) {

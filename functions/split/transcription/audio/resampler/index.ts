@@ -5,8 +5,8 @@
  *
  * Blocks lie at fixed places in the signal, so the result does not depend on the pieces that the input comes in.
  */
-import { Workspace } from "../../../../shared/wasm/index.js";
-import { SAMPLE_RATE } from "../grid.js";
+import { Workspace } from "../../../../../shared/wasm/index.js";
+import { SAMPLE_RATE } from "../../grid.js";
 import { DOUBLE_RATE } from "./filters.js";
 import { LANES, type ResamplerKernels, resamplerKernels } from "./kernels.js";
 import { type Plan, planFor } from "./plan.js";

@@ -1,5 +1,5 @@
 /** The resampler's two Kaiser-windowed low-pass filters. Both are symmetric, so nothing is delayed. */
-import { SAMPLE_RATE } from "../grid.js";
+import { SAMPLE_RATE } from "../../grid.js";
 
 export const DOUBLE_RATE = 2 * SAMPLE_RATE;
 /** The share of the band that passes untouched, as in soxr's high quality, which librosa uses. */

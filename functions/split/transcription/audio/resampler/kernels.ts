@@ -2,7 +2,8 @@
  * The resampler's inner loops. A "row" is eight floats: one complex number of each of four transforms, as a vector of
  * real parts and a vector of imaginary ones. Pointers and sizes named `$bytes` or `$span` are in bytes.
  */
-import { add, at, defineKernels, each, get, mul, set, times, total } from "../../../../shared/wasm/index.js";
+import { add, at, defineKernels, each, get, mul, set, times, total } from "../../../../../shared/wasm/index.js";
+import { exported } from "../exported.js";
 
 export const LANES = 8;
 const ROW = LANES * 4;
@@ -37,13 +38,6 @@ const splat = (address: string, offset = 0): string => `(v128.load32_splat offse
 const storeRow = (address: string, real: string, imaginary: string): string =>
   `(v128.store ${get(address)} ${real}) (v128.store offset=16 ${get(address)} ${imaginary})`;
 
-function exported(name: string, parameters: string, integers: string, vectors: string, body: string): string {
-  const declare = (kind: string, names: string, type: string): string =>
-    (names.match(/\S+/g) ?? []).map((one) => `(${kind} ${one} ${type})`).join(" ");
-  return `(func (export "${name}") ${declare("param", parameters, "i32")}
-    ${declare("local", integers, "i32")} ${declare("local", vectors, "v128")} ${body})`;
-}
-
 function interpolate(): string {
   const term = by(load(add("$input", "$k")), load(add("$filter", "$k")));
   const sample = `
@@ -62,13 +56,23 @@ function interpolate(): string {
     ${set("$end", at("$output", "$count"))}
     ${each("$output", "$output", "$end", 4, sample)}`;
   const parameters = "$input $output $count $filters $taps $phases $step $phase";
-  return exported("interpolate", parameters, "$bytes $whole $end $filter $k $carry", "$sum", body);
+  return exported(
+    "interpolate",
+    { i32: parameters },
+    { i32: "$bytes $whole $end $filter $k $carry", v128: "$sum" },
+    body,
+  );
 }
 
 function transpose(name: string, copy: (sample: string, lane: string) => string): string {
   const lanes = times(LANES, (lane) => copy(at("$samples", "$hop", 4 * lane), `offset=${4 * lane} ${get("$rows")}`));
   const rows = each("$rows", "$rows", "$end", ROW, `${lanes} ${set("$samples", add("$samples", 4))}`);
-  return exported(name, "$samples $rows $count $hop", "$end", "", `${set("$end", at("$rows", "$count", ROW))} ${rows}`);
+  return exported(
+    name,
+    { i32: "$samples $rows $count $hop" },
+    { i32: "$end" },
+    `${set("$end", at("$rows", "$count", ROW))} ${rows}`,
+  );
 }
 
 /** Radix-2 passes, which pair the rows `$a` and `$b` that lie `$span` apart, from `first` and changing by `shift`. */
@@ -86,8 +90,8 @@ function transform(name: string, first: string | number, shift: "shl" | "shr_u",
       ${each("$group", "$rows", "$end", mul("$span", 2), group)}
       ${set("$span", `(i32.${shift} ${get("$span")} ${get(1)})`)}
       (br_if 0 (i32.and (i32.ge_u ${get("$span")} ${get(ROW)}) (i32.lt_u ${get("$span")} ${mul("$count", ROW)}))))`;
-  const integers = "$end $span $stride $group $half $turn $a $b";
-  return exported(name, "$rows $count $turns $size", integers, "$ar $ai $br $bi $cos $sin $tr $ti", body);
+  const locals = { i32: "$end $span $stride $group $half $turn $a $b", v128: "$ar $ai $br $bi $cos $sin $tr $ti" };
+  return exported(name, { i32: "$rows $count $turns $size" }, locals, body);
 }
 
 function forward(): string {
@@ -111,7 +115,7 @@ function fold(): string {
     plus(by(load("$from", offset), splat("$gains")), by(load("$from", offset + ROW), splat("$gains", 4)));
   const row = `${storeRow("$rows", part(0), part(16))} ${set("$rows", add("$rows", ROW))} ${set("$gains", add("$gains", 8))}`;
   const body = `${set("$end", at("$rows", "$count", ROW))} ${each("$from", "$rows", "$end", 2 * ROW, row)}`;
-  return exported("fold", "$rows $count $gains", "$from $end", "", body);
+  return exported("fold", { i32: "$rows $count $gains" }, { i32: "$from $end" }, body);
 }
 
 export const resamplerKernels = defineKernels<ResamplerKernels>(() =>
