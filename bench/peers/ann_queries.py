@@ -13,7 +13,7 @@ import faiss
 import hnswlib
 import numpy as np
 
-WANTED, LINKS, BUILD_BREADTH = 20, 16, 96
+WANTED, LINKS, BUILD_BREADTH = 20, 16, 80
 dimensions = int(sys.argv[2])
 units = np.fromfile(sys.argv[1], np.float32).reshape(-1, dimensions)
 faiss.normalize_L2(units)

@@ -40,9 +40,9 @@ _, singular, axes = randomized_svd(matrix, DIMENSIONS, random_state=0)
 vectors = np.ascontiguousarray(axes.T * np.sqrt(singular))
 units = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
 
-# The same graph settings as Trainyard's. hnswlib's own default of 200 would take twice as long.
+# The same graph settings as Trainyard's. hnswlib's own default of 200 would take over twice as long.
 index = hnswlib.Index("ip", DIMENSIONS)
-index.init_index(len(units), M=16, ef_construction=96)
+index.init_index(len(units), M=16, ef_construction=80)
 order = random.permutation(len(units))
 index.add_items(units[order], order, num_threads=threads)
 

@@ -34,7 +34,7 @@ export const INSTALL_USEARCH = "npm install usearch@2.25.3";
 
 const LINKS = 16;
 /** With much less, tight clusters are left with too few links between them. */
-const BUILD_BREADTH = 96;
+const BUILD_BREADTH = 80;
 const READ = { highWaterMark: 2 ** 20 };
 
 /** Undefined when usearch is not installed, or has no build for this system. */

@@ -1,7 +1,7 @@
 /** How often a group's held-out item is among the ten that its other items bring up. */
 import { Cosines, type Scan } from "./cosines.js";
 import { sampleIndexes, seededRandom } from "./random.js";
-import { columnCounts, rowOf, type SparseRows } from "./sparse.js";
+import { columnCounts, ranksOf, rowOf, type SparseRows } from "./sparse.js";
 import type { HitRate, Vectors } from "./types.js";
 
 const SHOWN = 10;
@@ -71,11 +71,7 @@ function hitsByCosine(cosines: Cosines, trials: Trial[]): boolean[] {
 }
 
 function hitsByPopularity(counts: Uint32Array, trials: Trial[]): boolean[] {
-  const order = counts.map((_, item) => item).sort((a, b) => (counts[b] as number) - (counts[a] as number) || a - b);
-  const ranks = new Uint32Array(order.length);
-  order.forEach((item, rank) => {
-    ranks[item] = rank;
-  });
+  const ranks = ranksOf(counts);
   return trials.map(({ own, wanted }) => {
     const rank = ranks[wanted] as number;
     return rank - own.filter((item) => (ranks[item] as number) < rank).length < SHOWN;

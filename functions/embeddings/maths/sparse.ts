@@ -58,6 +58,14 @@ export function columnCounts({ indexes, columns }: SparseRows): Uint32Array {
   return countsOf(indexes, columns);
 }
 
+/** Each column's place in order of count, from 0 for the highest. Equal counts keep their order. */
+export function ranksOf(counts: Uint32Array): Uint32Array {
+  const order = Array.from(counts.keys()).sort((a, b) => (counts[b] as number) - (counts[a] as number));
+  const ranks = new Uint32Array(order.length);
+  for (const [rank, column] of order.entries()) ranks[column] = rank;
+  return ranks;
+}
+
 function countsOf(indexes: Uint32Array, size: number): Uint32Array {
   const counts = new Uint32Array(size);
   for (let entry = 0; entry < indexes.length; entry++) {
