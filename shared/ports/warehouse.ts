@@ -90,6 +90,11 @@ export interface Warehouse {
    * of ours. It answers false, and keeps nothing, unless every cell is what the table reader, or `open`, would give.
    */
   loadNatively?(name: string, source: NativeSource, columns: Record<string, string>): Promise<boolean>;
+  /**
+   * Lends `work` a warehouse for calls made one at a time, which may be quicker by storing only the tables in `kept`.
+   * The others last until `work` ends.
+   */
+  together?<T>(kept: readonly string[], work: (warehouse: Warehouse) => Promise<T>): Promise<T>;
   /** Keeps a query's result as a table. */
   create(name: string, query: Sql): Promise<void>;
   query<T>(query: Sql, row: z.ZodType<T>): AsyncIterable<T>;

@@ -56,6 +56,8 @@ it("writes the original's three features as gzipped TFRecords", async () => {
     decodeExample(record),
   );
   expect(examples.map((example) => String(example.item_Id?.bytes))).toEqual(ids);
+  expect(examples.flatMap((example) => example.embedding?.float)).toEqual([...values]);
+  expect(examples.flatMap((example) => example.bias?.float)).toEqual([...ids.keys()]);
   expect(examples[2]).toEqual({
     item_Id: { bytes: [Buffer.from(" padded")] },
     embedding: { float: [values[4], values[5]] },

@@ -18,7 +18,11 @@ const pair = z.object({ grp: z.string().nullable(), item: z.string().nullable() 
 const sorted = (rows: object[]) => rows.map((row) => JSON.stringify(row)).sort();
 
 /** Who read the source. Either way, the table must hold what the reader gives, or both must fail alike. */
-async function whoReads(location: string, warehouse: Warehouse = duckDb()) {
+function whoReads(location: string) {
+  return duckDb().together([], (warehouse) => whoLoads(location, warehouse));
+}
+
+async function whoLoads(location: string, warehouse: Warehouse) {
   const context = { objects: new FolderObjects(), warehouse } as unknown as Context<"warehouse">;
   const source = await openSource(requestWith({ source: location }), context);
   const expected = await collect(source.batches(() => {})).catch((error: Error) => error);
@@ -41,6 +45,7 @@ describe("a file", () => {
   it.each<[string, string | Buffer, string]>([
     ["exact ids", `${HEAD}a,007\na,7\nb,12345678901234567890\nb,ñ 🦤\nc,NULL\nc,1.0\n#d,NA\n\n,x\ny,\n`, "warehouse"],
     ["quotes, a mark and CRLF", '\ufeff"n";"item";"group"\r\n1;"a;b";g\r\n"two\r\nlines";c;g\r\n', "warehouse"],
+    ["nothing but words", `${HEAD}a,b\r\n`.replace("\n", "\r\n"), "warehouse"],
     ["tabs", "group\titem\na,b\tc", "warehouse"],
     ["padding", `${HEAD}a, b\na,"c "\na,d\u00a0\n`, "reader"],
     ["a spreadsheet's wrapper", `${HEAD}a,="007"\n`, "reader"],
@@ -91,14 +96,14 @@ describe("a user's table", () => {
   const SELECT = `FROM (VALUES (9007199254740993, ' 007'), (1, ''), (NULL, 'x')) AS t("group", "item")`;
 
   it("is copied within DuckDB", async () => {
-    expect(await whoReads(await duckDbFile({ plays: SELECT }))).toBe("warehouse");
+    expect(await whoLoads(await duckDbFile({ plays: SELECT }), duckDb())).toBe("warehouse");
   });
 
   it("is copied within BigQuery, unless it lies in another location", async () => {
     const { warehouse, standIn } = await bigQuery();
     await standIn.addDataset("near", REGION);
     for (const dataset of ["near", "survey"]) await standIn.putTable(`${dataset}.plays`, SELECT);
-    expect(await whoReads("bq://near.plays", warehouse)).toBe("warehouse");
-    expect(await whoReads("bq://survey.plays", warehouse)).toBe("reader");
+    expect(await whoLoads("bq://near.plays", warehouse)).toBe("warehouse");
+    expect(await whoLoads("bq://survey.plays", warehouse)).toBe("reader");
   });
 });

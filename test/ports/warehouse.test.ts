@@ -50,6 +50,19 @@ const CELLS = [
   ["{'site': 'north', 'depth': 2, 'note': NULL::VARCHAR}", "{'site': north, 'depth': 2, 'note': NULL}"],
 ];
 
+it("stores, of the tables that DuckDB makes together, only those that are to be kept", async () => {
+  const warehouse = duckDb();
+  await warehouse.load("before", COLUMNS, numbered(3));
+  const inside = await warehouse.together(["kept"], async (lent) => {
+    await lent.create("passing", sql`SELECT * FROM ${table("before")} WHERE size > ${0}`);
+    await lent.create("passing", sql`SELECT * FROM ${table("passing")} WHERE size > ${1}`);
+    await lent.create("kept", sql`SELECT * FROM ${table("passing")}`);
+    return read(lent, "passing");
+  });
+  expect([inside, await read(warehouse, "kept")]).toEqual([numbered(3).slice(2), numbered(3).slice(2)]);
+  await expect(read(warehouse, "passing")).rejects.toMatchObject({ code: "not-found" });
+});
+
 describe.each(Object.entries(subjects))("the warehouse on %s", (_name, subject) => {
   it("gives back awkward texts, large integers and nulls as they went in", async () => {
     const { warehouse } = await subject();

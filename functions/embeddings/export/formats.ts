@@ -1,6 +1,6 @@
 /** The vectors as other programs read them. */
 import { promisify } from "node:util";
-import { gzip } from "node:zlib";
+import { constants, gzip } from "node:zlib";
 import { pMapIterable } from "p-map";
 import { encodeExample, frameRecord, loadNativeChecksum } from "../../../shared/tfrecord/index.js";
 import type { Embeddings } from "../training/stored.js";
@@ -40,16 +40,33 @@ function quoted(id: string): string {
 
 /** The original's Examples, gzipped. Pieces are packed on other threads, and joined as members of one gzip file. */
 export async function* tfrecords(ids: readonly string[], embeddings: Embeddings): AsyncGenerator<Uint8Array> {
-  const { dimensions, values, biases } = embeddings;
   await loadNativeChecksum();
-  const record = (item: number): Buffer =>
-    frameRecord(
-      encodeExample({
-        item_Id: { bytes: [ids[item] ?? ""] },
-        embedding: { float: values.subarray(item * dimensions, (item + 1) * dimensions) },
-        bias: { float: [biases[item] ?? 0] },
-      }),
-    );
-  const pack = (items: number[]): Promise<Buffer> => promisify(gzip)(Buffer.concat(items.map(record)), { level: 1 });
+  const example = exampleMaker(embeddings);
+  // Floats hold no repeats to find, so looking for them would only take three times as long.
+  const options = { strategy: constants.Z_HUFFMAN_ONLY, chunkSize: 1 << 20 };
+  const pack = (items: number[]): Promise<Buffer> =>
+    promisify(gzip)(Buffer.concat(items.map((item) => frameRecord(example(ids[item] ?? "", item)))), options);
   yield* pMapIterable(pieces(ids.length), pack, { concurrency: 4 });
+}
+
+/** Examples whose ids are of one length differ only in their values, so each is written over the last of its length. */
+function exampleMaker({ dimensions, values, biases }: Embeddings): (id: string, item: number) => Buffer {
+  const forms = new Map<number, { bytes: Buffer; biasAt: number; vectorAt: number }>();
+  const bytesOf = (floats: Float32Array): Buffer => Buffer.from(floats.buffer, floats.byteOffset, floats.byteLength);
+  const [bias, vector] = [Float32Array.of(Math.PI), new Float32Array(dimensions).fill(Math.E)];
+  const [allValues, allBiases] = [bytesOf(values), bytesOf(biases)];
+  return (id, item) => {
+    const length = Buffer.byteLength(id);
+    let form = forms.get(length);
+    if (!form) {
+      const bytes = encodeExample({ bias: { float: bias }, embedding: { float: vector }, item_Id: { bytes: [id] } });
+      form = { bytes, biasAt: bytes.indexOf(bytesOf(bias)), vectorAt: bytes.indexOf(bytesOf(vector)) };
+      forms.set(length, form);
+    }
+    allBiases.copy(form.bytes, form.biasAt, 4 * item, 4 * (item + 1));
+    allValues.copy(form.bytes, form.vectorAt, 4 * dimensions * item, 4 * dimensions * (item + 1));
+    // Features are in order of name, which puts the id at the very end.
+    form.bytes.write(id, form.bytes.length - length);
+    return form.bytes;
+  };
 }

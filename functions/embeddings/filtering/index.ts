@@ -17,7 +17,10 @@ export const saveCatalog = (run: Run, items: Catalog): Promise<void> =>
   catalogs.write(run.context.objects, catalogLocation(run), items);
 export const loadCatalog = (run: Run): Promise<Catalog> => catalogs.read(run.context.objects, catalogLocation(run));
 
-/** Makes every table that training reads, from the table `given`. */
+/** The tables that later steps read. */
+export const KEPT_TABLES = ["members", "tested"];
+
+/** Makes every other table from the table `given`. */
 export async function filter(warehouse: Warehouse, run: queries.Tables, filters: queries.Filters): Promise<void> {
   const tables = {
     item_ids: queries.itemIds(run, warehouse.dialect, filters),
@@ -28,6 +31,7 @@ export async function filter(warehouse: Warehouse, run: queries.Tables, filters:
     kept_groups: queries.keptGroups(run, filters),
     used: queries.used(run, filters),
     catalog: queries.catalog(run),
+    members: queries.members(run),
     tested: queries.tested(run, filters),
   };
   for (const [name, query] of Object.entries(tables)) await warehouse.create(run.table(name), query);

@@ -74,6 +74,9 @@ export const catalog = (run: Tables): Sql => sql`
     FROM ${from(run, "used")} AS used JOIN ${from(run, "kept_groups")} AS kept ON used.g = kept.place GROUP BY i
   ) AS counted JOIN ${from(run, "item_ids")} USING (i)`;
 
+export const members = (run: Tables): Sql =>
+  sql`SELECT g, place AS i FROM ${from(run, "used")} JOIN ${from(run, "catalog")} USING (i)`;
+
 /** Every row of the groups that are tested, with one of each held out. */
 export const tested = (run: Tables, { evaluationGroups }: Filters): Sql => sql`
   SELECT used.g, kept.turn - 1 AS trial, items.place AS i,

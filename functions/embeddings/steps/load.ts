@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { digest } from "../../../shared/digest/index.js";
+import type { Warehouse } from "../../../shared/ports/warehouse.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
 import { csvLines } from "../../../shared/tables/index.js";
 import { counted, formatNumber } from "../../../shared/text/index.js";
 import { FILES, staged, VERSION_FILES } from "../files.js";
-import { countsOf, droppedLines, tally } from "../filtering/account.js";
-import { filter, readCatalog, saveCatalog } from "../filtering/index.js";
+import { countsOf, droppedLines, type Tally, tally } from "../filtering/account.js";
+import { type Catalog, filter, KEPT_TABLES, readCatalog, saveCatalog } from "../filtering/index.js";
 import { lossWarnings, refuseTooLittle } from "../filtering/too-little.js";
 import { embeddingsCounts } from "../outcome.js";
 import { embeddingsRequest } from "../request.js";
@@ -41,23 +42,27 @@ export const load = defineRunStep({
 
   async run(run, context) {
     const { request } = run;
-    const { warehouse, objects, log } = context;
+    const { objects, log } = context;
     const warnings = new Set<string>();
     const source = await openSource(request, context);
-    const readBy = await loadRows(warehouse, run.table("given"), source, {
-      note: (text) => warnings.add(text),
-      onProgress: (done) => log.progress({ activity: "load", title: TITLE, unit: "rows", part: 0, done }),
-    });
-    log.write({ severity: "INFO", message: "Rows loaded", readBy });
-
-    await filter(warehouse, run, request);
-    const figures = await tally(warehouse, run, request);
+    async function sift(warehouse: Warehouse): Promise<{ figures: Tally; catalog: Catalog; key: string }> {
+      const readBy = await loadRows(warehouse, run.table("given"), source, {
+        note: (text) => warnings.add(text),
+        onProgress: (done) => log.progress({ activity: "load", title: TITLE, unit: "rows", part: 0, done }),
+      });
+      log.write({ severity: "INFO", message: "Rows loaded", readBy });
+      await filter(warehouse, run, request);
+      const figures = await tally(warehouse, run, request);
+      refuseTooLittle(countsOf(figures, request), request, figures.top_frequency, source.reading);
+      const dropped = csvLines(["id", "reason", "detail"], droppedLines(warehouse, run, request));
+      await objects.write(staged(run, FILES.dropped), dropped);
+      const { key, ...catalog } = await readCatalog(warehouse, run);
+      return { figures, catalog, key };
+    }
+    const kept = KEPT_TABLES.map((name) => run.table(name));
+    const { figures, catalog, key } = await (context.warehouse.together?.(kept, sift) ?? sift(context.warehouse));
     const counts = countsOf(figures, request);
-    refuseTooLittle(counts, request, figures.top_frequency, source.reading);
-    const { key, ...catalog } = await readCatalog(warehouse, run);
     await saveCatalog(run, catalog);
-    const dropped = csvLines(["id", "reason", "detail"], droppedLines(warehouse, run, request));
-    await objects.write(staged(run, FILES.dropped), dropped);
 
     let namesKey: string | undefined;
     if (request.itemNames) {

@@ -2,7 +2,7 @@
 import { type Sql, sql, type Warehouse } from "../../../shared/ports/warehouse.js";
 import { from, type Tables } from "../filtering/queries.js";
 import { type SparseRows, sparseRows } from "../maths/index.js";
-import { type Fit, members, prepareScores, scores } from "./scores.js";
+import { type Fit, prepareScores, scores } from "./scores.js";
 
 export interface Shape {
   groups: number;
@@ -13,7 +13,8 @@ export interface Shape {
 export async function groupsByItems(warehouse: Warehouse, run: Tables, shape: Shape): Promise<SparseRows> {
   const [row, column] = [new Uint32Array(shape.used), new Uint32Array(shape.used)];
   let filled = 0;
-  for await (const [groups = [], items = []] of warehouse.numbers(members(run, "final"), ["g", "i"])) {
+  const query = sql`SELECT g, i FROM ${from(run, "members")}`;
+  for await (const [groups = [], items = []] of warehouse.numbers(query, ["g", "i"])) {
     row.set(groups, filled);
     column.set(items, filled);
     filled += groups.length;

@@ -10,22 +10,19 @@ export function fitsOf(testedGroups: number): Fit[] {
 }
 
 /** A fit's rows, as the places of a group `g` and an item `i`. */
-export function members(run: Tables, fit: Fit): Sql {
-  const all = sql`SELECT g, place AS i FROM ${from(run, "used")} JOIN ${from(run, "catalog")} USING (i)`;
-  if (fit === "final") return all;
-  return sql`
-    SELECT g, everything.i FROM (${all}) AS everything
-    LEFT JOIN (SELECT g, i FROM ${from(run, "tested")} WHERE held = 1) AS held USING (g)
-    WHERE held.i IS NULL OR held.i <> everything.i`;
-}
+const membersOf = (run: Tables, fit: Fit): Sql => from(run, fit === "final" ? "members" : "trial_members");
 
 /** Makes the tables that `scores` reads. */
 export async function prepareScores(warehouse: Warehouse, run: Tables, fit: Fit): Promise<void> {
-  await warehouse.create(run.table(`${fit}_members`), members(run, fit));
-  await warehouse.create(
-    run.table(`${fit}_counts`),
-    sql`SELECT i, COUNT(*) AS frequency FROM ${from(run, `${fit}_members`)} GROUP BY i`,
-  );
+  if (fit === "trial") {
+    const rest = sql`
+      SELECT g, everything.i FROM ${from(run, "members")} AS everything
+      LEFT JOIN (SELECT g, i FROM ${from(run, "tested")} WHERE held = 1) AS held USING (g)
+      WHERE held.i IS NULL OR held.i <> everything.i`;
+    await warehouse.create(run.table("trial_members"), rest);
+  }
+  const counts = sql`SELECT i, COUNT(*) AS frequency FROM ${membersOf(run, fit)} GROUP BY i`;
+  await warehouse.create(run.table(`${fit}_counts`), counts);
 }
 
 /**
@@ -33,7 +30,7 @@ export async function prepareScores(warehouse: Warehouse, run: Tables, fit: Fit)
  * `only` is a condition on the two items, `a.i` and `b.i`.
  */
 export function scores(run: Tables, fit: Fit, only: Sql = sql`TRUE`): Sql {
-  const [rows, counts] = [from(run, `${fit}_members`), from(run, `${fit}_counts`)];
+  const [rows, counts] = [membersOf(run, fit), from(run, `${fit}_counts`)];
   return sql`
     SELECT item1, item2, cooc, pmi, cooc * pmi AS score FROM (
       SELECT item1, item2, cooc, (LN(cooc) - LN(one.frequency) - LN(other.frequency) + LN(total)) / LN(2) AS pmi

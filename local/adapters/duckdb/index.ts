@@ -1,10 +1,9 @@
 import { createReadStream, createWriteStream } from "node:fs";
-import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { DuckDBResult } from "@duckdb/node-api";
 import type { z } from "zod";
-import { notFound, type Objects } from "../../../shared/ports/objects.js";
+import type { Objects } from "../../../shared/ports/objects.js";
 import {
   type Columns,
   checkedName,
@@ -19,13 +18,14 @@ import {
   type Warehouse,
   withoutNulls,
 } from "../../../shared/ports/warehouse.js";
-import { statPath } from "../folders/listing.js";
 import { readNatively } from "./native.js";
 import { explainDuckDb, openSession, quoteName, quotePath, quoteText, type Session } from "./session.js";
+import { MemoryTables, ParquetTables, type Statement, type TableStore } from "./stores.js";
 import { openUserTable } from "./user-tables.js";
 
 const TYPES = { text: "VARCHAR", integer: "BIGINT" };
-const PARQUET = "FORMAT parquet, ROW_GROUP_SIZE 32768";
+/** Room for some twelve million pairs and the tables made of them. Beyond it they spill to disk. */
+const TOGETHER_MEMORY = "1GB";
 
 /** The warehouse port on DuckDB: a database for each call, and tables at rest as Parquet files under `folder`. */
 export class DuckDbWarehouse implements Warehouse {
@@ -35,6 +35,7 @@ export class DuckDbWarehouse implements Warehouse {
   constructor(
     private readonly folder: string,
     private readonly objects: Objects,
+    private readonly store: TableStore = new ParquetTables(join(folder, "tables")),
   ) {
     this.spillFolder = join(folder, "spill");
   }
@@ -48,20 +49,34 @@ export class DuckDbWarehouse implements Warehouse {
       const staged = join(session.folder, "rows.jsonl");
       await pipeline(jsonLines(rows, withoutNulls), createWriteStream(staged, { highWaterMark: 1 << 20 }));
       const options = `format = 'newline_delimited', columns = {${types.join(", ")}}, hive_partitioning = false`;
-      await this.keep(session, name, { text: `SELECT * FROM read_json(${quotePath(staged)}, ${options})`, values: [] });
+      await this.store.keep(session, name, {
+        text: `SELECT * FROM read_json(${quotePath(staged)}, ${options})`,
+        values: [],
+      });
     });
   }
 
   loadNatively(name: string, source: NativeSource, columns: Record<string, string>): Promise<boolean> {
+    return this.withSession((session) =>
+      readNatively(session, source, columns, (text, check) =>
+        this.store.keep(session, name, { text, values: [] }, check),
+      ),
+    );
+  }
+
+  together<T>(kept: readonly string[], work: (warehouse: Warehouse) => Promise<T>): Promise<T> {
     return this.withSession(async (session) => {
-      const draft = await readNatively(session, source, columns, (text) => writeDraft(session, { text, values: [] }));
-      if (draft) await this.adopt(draft, name);
-      return draft !== undefined;
+      await session.connection.run(`SET memory_limit = '${TOGETHER_MEMORY}'`);
+      const held = new MemoryTables(session, this.store);
+      const result = await work(new DuckDbWarehouse(this.folder, this.objects, held));
+      for (const name of kept)
+        await this.store.keep(session, name, { text: `FROM ${await held.find(name)}`, values: [] });
+      return result;
     });
   }
 
   create(name: string, query: Sql): Promise<void> {
-    return this.withSession(async (session) => this.keep(session, name, await this.render(query)));
+    return this.withSession(async (session) => this.store.keep(session, name, await this.render(query)));
   }
 
   query<T>(query: Sql, row: z.ZodType<T>): AsyncGenerator<T> {
@@ -107,22 +122,13 @@ export class DuckDbWarehouse implements Warehouse {
     return openUserTable(this.spillFolder, database, name);
   }
 
-  private fileOf(name: string): string {
-    return join(this.folder, "tables", `${checkedName(name)}.parquet`);
-  }
-
-  private async keep(session: Session, name: string, statement: Statement): Promise<void> {
-    await this.adopt(await writeDraft(session, statement), name);
-  }
-
-  private async adopt(draft: string, name: string): Promise<void> {
-    await mkdir(join(this.folder, "tables"), { recursive: true });
-    await rename(draft, this.fileOf(name));
+  private async session(): Promise<Session> {
+    return this.store.session ?? openSession(this.spillFolder);
   }
 
   private async *streamed<T>(query: Sql, read: (result: DuckDBResult) => AsyncIterable<T>): AsyncGenerator<T> {
     const { text, values } = await this.render(query);
-    const session = await openSession(this.spillFolder);
+    const session = await this.session();
     try {
       yield* read(await session.connection.stream(text, values));
     } catch (error) {
@@ -139,18 +145,13 @@ export class DuckDbWarehouse implements Warehouse {
       else if ("value" in piece) {
         const { value } = piece;
         statement.text += `$${statement.values.push(typeof value === "number" ? BigInt(value) : value)}`;
-      } else {
-        const file = this.fileOf(piece.table);
-        if (!(await statPath(file))) throw notFound(file);
-        // Bare, two of these in one join would both be named read_parquet.
-        statement.text += `(FROM read_parquet(${quotePath(file)}, hive_partitioning = false))`;
-      }
+      } else statement.text += await this.store.find(piece.table);
     }
     return statement;
   }
 
   private async withSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const session = await openSession(this.spillFolder);
+    const session = await this.session();
     try {
       return await work(session);
     } catch (error) {
@@ -159,16 +160,4 @@ export class DuckDbWarehouse implements Warehouse {
       await session.close();
     }
   }
-}
-
-async function writeDraft({ connection, folder }: Session, { text, values }: Statement): Promise<string> {
-  const draft = join(folder, "table.parquet");
-  await connection.run("SET preserve_insertion_order = false");
-  await connection.run(`COPY (${text}) TO ${quoteText(draft)} (${PARQUET})`, values);
-  return draft;
-}
-
-interface Statement {
-  text: string;
-  values: Array<string | bigint>;
 }

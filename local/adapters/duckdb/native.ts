@@ -2,10 +2,12 @@
  * DuckDB's own readers are ten times quicker than rows that pass through JavaScript, but know nothing of what the table
  * reader mends or refuses. So they are strict, and what they have read is kept only if no cell could have needed either.
  */
+import { createReadStream } from "node:fs";
 import { hasCode } from "../../../shared/errors/index.js";
 import { hasScheme } from "../../../shared/locations/index.js";
 import { checkedName, type NativeSource } from "../../../shared/ports/warehouse.js";
 import { explainDuckDb, quoteName, quotePath, quoteText, type Session } from "./session.js";
+import type { Check } from "./stores.js";
 import { attach, findTable } from "./user-tables.js";
 
 interface Reading {
@@ -25,38 +27,49 @@ const UNTIDY = String.raw`^${SPACE}|${SPACE}$|\pC|^="|^\d([.,]\d+)?[eE]\+\d\d$`;
 const RESPELLED = String.raw`^[\[{]|^-?\d+(\.\d+|(\.\d+)?[eE][+-]?\d+)$|^-0$|^-?(?i:nan|inf|infinity)$`;
 const PLAIN_TYPE = /^(VARCHAR|U?(TINY|SMALL|BIG)INT|U?INTEGER)$/;
 
-/** The Parquet file that `write` made of the source's columns, or undefined if the table reader must read them. */
+/** Has `keep` make a table of the source's columns, and answers false if the table reader must read them. */
 export async function readNatively(
   session: Session,
   source: NativeSource,
   columns: Record<string, string>,
-  write: (select: string) => Promise<string>,
-): Promise<string | undefined> {
-  if (hasScheme(source.kind === "table" ? source.database : source.uri)) return undefined;
+  keep: (select: string, check: Check) => Promise<void>,
+): Promise<boolean> {
+  if (hasScheme(source.kind === "table" ? source.database : source.uri)) return false;
   try {
     const reading = await readingOf(session, source, Object.values(columns));
-    if (!reading) return undefined;
+    if (!reading) return false;
     const { from, cell, doubtful, doubtfulRow = "false" } = reading;
     const cells = Object.entries(columns).map(
       ([ours, theirs]) => `NULLIF(CAST(${cell(theirs)} AS VARCHAR), '') AS ${checkedName(ours)}`,
     );
-    const draft = await write(
-      `SELECT ${cells.join(", ")} FROM ${from} WHERE CASE WHEN ${doubtfulRow} THEN error('doubtful') ELSE true END`,
-    );
-    for (const name of doubtful ? Object.keys(columns) : []) {
-      // Ids repeat, so matching the distinct ones is far quicker than matching every row.
-      const found = await session.connection.runAndReadAll(
-        `SELECT bool_or(regexp_matches(id, $1))
-         FROM (SELECT DISTINCT ${name} AS id FROM read_parquet(${quotePath(draft)}, hive_partitioning = false))`,
-        [doubtful ?? ""],
-      );
-      if (found.value(0, 0) === true) return undefined;
-    }
-    return draft;
+    const unless = (condition: string): string => `CASE WHEN ${condition} THEN error('doubtful') ELSE true END`;
+    const isBare = source.kind === "delimited" && holdsOnlyWords(source);
+    await keep(`SELECT ${cells.join(", ")} FROM ${from} WHERE ${unless(doubtfulRow)}`, async (draft) => {
+      if (!doubtful || (await isBare)) return;
+      for (const name of Object.keys(columns)) {
+        // Ids repeat, so matching the distinct ones is far quicker than matching every row.
+        const ids = `(SELECT DISTINCT ${name} AS id FROM ${draft})`;
+        await session.connection.run(`SELECT ${unless("bool_or(regexp_matches(id, $1))")} FROM ${ids}`, [doubtful]);
+      }
+    });
+    return true;
   } catch (error) {
     if (hasCode(explainDuckDb(error, session.folder), "disk-full")) throw error;
     // The table reader either copes with what DuckDB refused, or names the line.
-    return undefined;
+    return false;
+  }
+}
+
+/** Most large files have no byte that could make a cell doubtful, and that is quicker to see. Never rejects. */
+async function holdsOnlyWords({ uri, delimiter }: { uri: string; delimiter: string }): Promise<boolean> {
+  const other = new RegExp(`[^${delimiter}\\w.:/\\r\\n-]`);
+  try {
+    for await (const text of createReadStream(uri, { encoding: "latin1", highWaterMark: 1 << 19 })) {
+      if (other.test(text)) return false;
+    }
+    return true;
+  } catch {
+    return false;
   }
 }
 
