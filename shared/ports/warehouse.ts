@@ -106,6 +106,15 @@ export interface Warehouse {
   open(database: string, name?: string): Promise<UserTable>;
 }
 
+/** `Warehouse.together`, or plain calls where there is nothing to gain. */
+export function together<T>(
+  warehouse: Warehouse,
+  kept: readonly string[],
+  work: (lent: Warehouse) => Promise<T>,
+): Promise<T> {
+  return warehouse.together?.(kept, work) ?? work(warehouse);
+}
+
 /** A load takes a missing cell for null, and most cells of a catalog are. */
 export function withoutNulls(row: Record<string, unknown>): object {
   const kept: Record<string, unknown> = {};

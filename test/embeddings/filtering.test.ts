@@ -113,7 +113,7 @@ describe("the matrix of scores", () => {
     const score = (a: number, b: number) =>
       cooc(a, b) * Math.log2((cooc(a, b) * groups.flat().length) / cooc(a, a) / cooc(b, b));
 
-    const size = { items: ids.length, meetings: 200_000_000, onGrowth() {} };
+    const size = { items: ids.length, meetings: 100_000_000, onGrowth() {} };
     const found = await itemsByItems(warehouse, RUN, "trial", size);
 
     const pairs = [...ids.keys()].flatMap((a) => [...ids.keys()].flatMap((b) => (cooc(a, b) > 0 ? [{ a, b }] : [])));

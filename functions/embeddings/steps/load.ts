@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { digest } from "../../../shared/digest/index.js";
-import type { Warehouse } from "../../../shared/ports/warehouse.js";
+import { together, type Warehouse } from "../../../shared/ports/warehouse.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
 import { csvLines } from "../../../shared/tables/index.js";
 import { counted, formatNumber } from "../../../shared/text/index.js";
@@ -60,7 +60,7 @@ export const load = defineRunStep({
       return { figures, catalog, key };
     }
     const kept = KEPT_TABLES.map((name) => run.table(name));
-    const { figures, catalog, key } = await (context.warehouse.together?.(kept, sift) ?? sift(context.warehouse));
+    const { figures, catalog, key } = await together(context.warehouse, kept, sift);
     const counts = countsOf(figures, request);
     await saveCatalog(run, catalog);
 

@@ -1,5 +1,5 @@
 /** From the warehouse's tables to the matrices that training takes. */
-import { type Sql, sql, type Warehouse } from "../../../shared/ports/warehouse.js";
+import { type Sql, sql, together, type Warehouse } from "../../../shared/ports/warehouse.js";
 import { from, type Tables } from "../filtering/queries.js";
 import { type SparseRows, sparseRows } from "../maths/index.js";
 import { type Fit, prepareScores, scores } from "./scores.js";
@@ -54,7 +54,7 @@ export async function readTrials(warehouse: Warehouse, run: Tables, count: numbe
 }
 
 /** A query counts about this many meetings of two items, which keeps DuckDB within its memory. */
-const MEETINGS_A_SLICE = 40_000_000;
+const MEETINGS_A_SLICE = 20_000_000;
 
 interface ScoreSize {
   items: number;
@@ -64,8 +64,12 @@ interface ScoreSize {
   onGrowth(entries: number): void;
 }
 
-/** Scores are symmetric, so only those on and above the diagonal are counted and fetched, some rows at a time. */
 export async function itemsByItems(warehouse: Warehouse, run: Tables, fit: Fit, size: ScoreSize): Promise<SparseRows> {
+  return mirrored(await together(warehouse, [], (lent) => upperSlices(lent, run, fit, size)), size.items);
+}
+
+/** Scores are symmetric, so only those on and above the diagonal are counted and fetched, some rows at a time. */
+async function upperSlices(warehouse: Warehouse, run: Tables, fit: Fit, size: ScoreSize): Promise<SparseRows[]> {
   await prepareScores(warehouse, run, fit);
   const { items, meetings, onGrowth } = size;
   const count = Math.ceil(meetings / 2 / MEETINGS_A_SLICE);
@@ -81,7 +85,7 @@ export async function itemsByItems(warehouse: Warehouse, run: Tables, fit: Fit, 
     entries += 2 * upper.indexes.length;
     onGrowth(entries);
   }
-  return mirrored(slices, items);
+  return slices;
 }
 
 async function readScores(warehouse: Warehouse, query: Sql, items: number): Promise<SparseRows> {
