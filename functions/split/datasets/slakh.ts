@@ -1,6 +1,5 @@
 /** Slakh2100 and BabySlakh: [SPLIT/]TrackN/ holds metadata.yaml, stems/SN.flac or .wav, and MIDI/SN.mid. */
 import { pMapIterable } from "p-map";
-import { parse } from "yaml";
 import { baseName, join, parent, within } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { isRecord } from "../../../shared/tables/index.js";
@@ -51,6 +50,7 @@ async function findSongs(root: string, objects: ObjectReader): Promise<Song[]> {
 /** Empty if it is not there or cannot be parsed. */
 async function metadataOf(song: Song, objects: ObjectReader): Promise<Record<string, unknown>> {
   const text = song.hasMetadata ? (await objects.read(join(song.folder, "metadata.yaml"))).toString() : "";
+  const { parse } = await import("yaml");
   try {
     const metadata: unknown = parse(text, { logLevel: "error" });
     return isRecord(metadata) ? metadata : {};

@@ -46,7 +46,7 @@ async function open(
   const uri = row[column];
   const start = (await context.objects.read(uri, { start: 0, end: 12 })).toString("latin1");
   if (/^(MThd|RIFF....RMID)/s.test(start)) {
-    return { kind: "midi", annotations: readMidi(uri, await context.read(column), pedal, context.count) };
+    return { kind: "midi", annotations: await readMidi(uri, await context.read(column), pedal, context.count) };
   }
   const content = await inspect(context.objects, uri);
   // A JSON document on one line looks like JSON Lines.

@@ -1,4 +1,4 @@
-import { type MidiData, type MidiEvent, type MidiHeader, parseMidi } from "midi-file";
+import type { MidiData, MidiEvent, MidiHeader } from "midi-file";
 import { messageOf } from "../../../../shared/errors/index.js";
 import { Dropped } from "../../encoders/encoder.js";
 
@@ -20,8 +20,8 @@ export interface Performance {
 
 const DEFAULT_BEAT_MICROSECONDS = 500_000;
 
-export function readPerformance(name: string, bytes: Buffer): Performance {
-  const { header, tracks } = parse(name, bytes);
+export async function readPerformance(name: string, bytes: Buffer): Promise<Performance> {
+  const { header, tracks } = await parse(name, bytes);
   const events = tracks.flatMap((list, track) => {
     let [tick, port] = [0, 0];
     return list.map((event): TimedEvent => {
@@ -55,7 +55,8 @@ function tickLength(
   return 1 / ((framesPerSecond === 29 ? 30_000 / 1001 : framesPerSecond) * ticksPerFrame);
 }
 
-function parse(name: string, bytes: Buffer): MidiData {
+async function parse(name: string, bytes: Buffer): Promise<MidiData> {
+  const { parseMidi } = await import("midi-file");
   const chunks = standardChunks(name, bytes);
   let midi: MidiData;
   try {

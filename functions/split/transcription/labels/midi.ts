@@ -9,8 +9,8 @@ const DRUMS = 9;
 const [SUSTAIN, RESET_CONTROLLERS] = [64, 121];
 const PEDAL_DOWN_FROM = 64;
 
-export function readMidi(name: string, bytes: Buffer, pedal: boolean, count: Count): Annotations {
-  const { events, shortestTick } = readPerformance(name, bytes);
+export async function readMidi(name: string, bytes: Buffer, pedal: boolean, count: Count): Promise<Annotations> {
+  const { events, shortestTick } = await readPerformance(name, bytes);
   const notes: Note[] = [];
   const channels = new Map<number, Channel>();
   for (const timed of events) {

@@ -1,5 +1,12 @@
 /** Notes and f0 from a CSV, or from any other kind of table. */
-import { type Content, quote, type TableRow } from "../../../../shared/tables/index.js";
+import {
+  type Content,
+  decimalMarkOf,
+  parseNumber,
+  quote,
+  type Table,
+  type TableRow,
+} from "../../../../shared/tables/index.js";
 import { pitchOfHz } from "../grid.js";
 import type { Count } from "../warnings.js";
 import { type Key, openPitchTable, type PitchTable, type TableKind, unclear } from "./columns.js";
@@ -90,17 +97,30 @@ function readerOf(name: string, { table, byPosition }: PitchTable): Reader {
   async function* rows(): AsyncGenerator<TableRow<Key>[]> {
     let begun = !byPosition;
     for await (const batch of table.batches()) {
-      const first: number = begun ? 0 : batch.findIndex((row) => table.number(row, "start") !== undefined);
+      const first: number = begun
+        ? 0
+        : batch.findIndex((row) => Object.values(row.cells).some((cell) => parseNumber(cell) !== undefined));
       begun = first >= 0;
       if (begun) yield batch.slice(first);
     }
   }
   const number = (row: TableRow<Key>, key: Key): number => {
-    const value = table.number(row, key);
+    const value = numberIn(table, row, key);
     if (value !== undefined) return value;
     throw invalid(where(row), `${quote(row.cells[key])} in the ${table.columns[key]} column is not a number`);
   };
   return { rows, where, number };
+}
+
+/** A column of frequencies such as 143.742 cannot show which is its decimal mark, but the times beside them can. */
+function numberIn(table: Table<Key>, row: TableRow<Key>, key: Key): number | undefined {
+  try {
+    return table.number(row, key);
+  } catch (error) {
+    const mark = decimalMarkOf(Object.values(row.cells));
+    if (mark === undefined || mark === "both") throw error;
+    return Number(parseNumber(row.cells[key], mark));
+  }
 }
 
 /** Values above 127 can only be Hz. Lower ones could be either, and pass for MIDI only if whole, and with a warning. */

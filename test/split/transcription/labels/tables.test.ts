@@ -10,6 +10,7 @@ describe("a table of notes", () => {
     "Onset (s),Offset (s),Pitch (Hz)\r\n0.5,1,440\r\n",
     "frequency\tonset\tduration\n440\t0.5\t0.5",
     "Take 3\n\nstart;dur;f0\n0,5;0,5;440,0",
+    "start;dur;f0\n0.5;0.5;440.001",
     "start,end,note\n0.5,1,A4",
     "start,end,pitch\n0.5,1,440",
     "start_time_s,end_time_s,pitch_midi,velocity,pitch_bend\n0.5,1,69,80,1,1,0,2",
@@ -52,6 +53,7 @@ describe("a table of notes", () => {
     const settings = { noteColumns: "start,end,midi" };
     expect(await refusal({ notes: "0,1\n1,2" }, settings)).toMatch(/^unclear-columns: .* --note-columns lists/);
     expect(await refusal({ notes: "0,1,60\nx,2,60" }, settings)).toMatch(/^invalid: \/notes, line 2/);
+    expect(await refusal({ notes: "x,1,60\n1,2,60" }, settings)).toMatch(/^invalid: \/notes, line 1/);
   });
 
   it.each(["start,end", "start,end,duration,hz", "start,end,pitch"])("cannot have the columns %s", (list) => {
