@@ -60,6 +60,15 @@ export async function refuseOtherLayout(
   );
 }
 
+/** Whether the folder has an example_info.json that is not this prefix's alone, and so outlasts the commit. */
+export async function hasOthersInfo(objects: ObjectReader, place: Place): Promise<boolean> {
+  if (await sharedInfo(objects, place)) return true;
+  return (
+    !(await ownPaths(objects, place)).has(INFO_NAME) &&
+    (await objects.stat(join(place.folder, INFO_NAME))) !== undefined
+  );
+}
+
 /** Puts the inputs' example_info.json beside the shards, in place of a stale one. */
 export async function planInfo(
   run: Run,

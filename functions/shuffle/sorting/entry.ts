@@ -8,7 +8,7 @@
  *
  *   frame's size 4 | frame's CRC-32 4 | has a label 1 | label 8 | the frame, deflated
  */
-import { createHash, hash } from "node:crypto";
+import { hash } from "node:crypto";
 import { FOOTER_BYTES, findFeature, HEADER_BYTES, recordOf } from "../../../shared/tfrecord/index.js";
 import type { Deflated } from "../shards/deflate.js";
 
@@ -34,14 +34,16 @@ export function addCopies(bytes: Buffer, at: number, copies: number): void {
   bytes.writeUIntLE(copiesAt(bytes, at) + copies, at + COPIES, 6);
 }
 
+/** What goes before a record's bytes when they are hashed. */
+export function saltOf(seed: number | undefined): Buffer | undefined {
+  return seed === undefined ? undefined : Buffer.from(`${seed}:`);
+}
+
 /** Fills `head` for one copy of a frame, as if the frame were its body. */
-export function fillHead(head: Buffer, frame: Buffer, seed: number | undefined): Buffer {
+export function fillHead(head: Buffer, frame: Buffer, salt: Buffer | undefined): Buffer {
   const record = recordOf(frame);
   // As text, a digest costs no allocation outside the heap, which for a small record would be most of the work.
-  const key =
-    seed === undefined
-      ? hash("sha1", record, "binary")
-      : createHash("sha1").update(`${seed}:`).update(record).digest("binary");
+  const key = hash("sha1", salt ? Buffer.concat([salt, record]) : record, "binary");
   for (let at = 0; at < key.length; at++) head[at] = key.charCodeAt(at);
   head.writeInt32LE(frame.readInt32LE(frame.length - FOOTER_BYTES), IDENTITY_BYTES - 4);
   head.writeUIntLE(1, COPIES, 6);

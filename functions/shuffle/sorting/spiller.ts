@@ -2,7 +2,7 @@ import type { Run } from "../../../shared/runs/run.js";
 import { LIMITS } from "../limits.js";
 import type { ShuffleRequest } from "../request.js";
 import { DEFLATES_AT_ONCE, type Deflate } from "../shards/deflate.js";
-import { bucketAt, fillHead, HEAD_BYTES, labelOf, pack } from "./entry.js";
+import { bucketAt, fillHead, HEAD_BYTES, labelOf, pack, saltOf } from "./entry.js";
 import { type Spill, writeSpill } from "./spill.js";
 import { EntryTable } from "./table.js";
 import { Tally } from "./tally.js";
@@ -24,12 +24,12 @@ export class Spiller {
   ) {}
 
   async add(frames: readonly Buffer[]): Promise<void> {
-    const { seed } = this.run.request;
+    const salt = saltOf(this.run.request.seed);
     for (const frame of frames) {
       this.records++;
       this.bytes += frame.length;
-      if (frame.length < LIMITS.largeRecordBytes) this.enter(fillHead(this.head, frame, seed), frame);
-      else this.startPacking(fillHead(Buffer.alloc(HEAD_BYTES), frame, seed), frame);
+      if (frame.length < LIMITS.largeRecordBytes) this.enter(fillHead(this.head, frame, salt), frame);
+      else this.startPacking(fillHead(Buffer.alloc(HEAD_BYTES), frame, salt), frame);
       while (this.packingBytes > DEFLATES_AT_ONCE * LIMITS.blockBytes) await this.enterPacked();
       if (this.table.used >= LIMITS.spillBytes) await this.spill();
     }

@@ -14,7 +14,7 @@ import type { ShuffleCounts, ShuffleOutcome } from "../outcome.js";
 import { drawnClasses, shuffleReport } from "../report.js";
 import { type ShuffleRequest, shuffleRequest } from "../request.js";
 import type { Part } from "../shards/parts.js";
-import { freeName, planInfo, stage } from "../side-files.js";
+import { freeName, hasOthersInfo, planInfo, stage } from "../side-files.js";
 import { warningsAbout } from "../warnings.js";
 import { allScattered, plan } from "./plan.js";
 import type { FileDamage } from "./scatter.js";
@@ -49,6 +49,7 @@ export const writeConfig = defineRunStep({
       path: shardName(place, index, shards.length),
     }));
     const info = planned.hasInfo ? await planInfo(run, place) : undefined;
+    const hasInfo = planned.hasInfo || (await hasOthersInfo(objects, place));
     const dropped = damage.length > 0 ? await freeName(objects, place, DROPPED_NAME) : undefined;
     const report = await freeName(objects, place, REPORT_NAME);
     const config = request.outputDatasetConfigPbtxt;
@@ -63,7 +64,7 @@ export const writeConfig = defineRunStep({
         ...(dropped && { dropped: join(place.folder, dropped) }),
         report: join(place.folder, report),
       },
-      warnings: [...planned.warnings, ...warningsAbout(counts, request, planned.hasInfo), ...(info?.warnings ?? [])],
+      warnings: [...planned.warnings, ...warningsAbout(counts, request, hasInfo), ...(info?.warnings ?? [])],
     };
 
     if (dropped) files.push({ path: dropped, ...(await stage(run, DROPPED_NAME, await droppedCsv(damage))) });
