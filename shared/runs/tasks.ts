@@ -35,6 +35,8 @@ export interface TaskSpec<R, C, I, O, S extends Service> extends Declaration<S> 
 export interface StageOptions {
   title?: string;
   lanes?: number;
+  /** On one machine, where nothing ends a task, the longest may take this long before it is taken for dead. */
+  localSeconds?: number;
 }
 
 export interface RunTask<C, I, O> extends Task {
@@ -124,7 +126,7 @@ export function defineTask<R, C, I, O, S extends Service = never>(spec: TaskSpec
       // turned away, and counts towards its dead letter.
       const { title = spec.title, lanes = settings.stack ? settings.workers : Math.max(64, settings.workers) } =
         options;
-      const { timeoutSeconds } = spec;
+      const timeoutSeconds = Math.max(spec.timeoutSeconds, settings.stack ? 0 : (options.localSeconds ?? 0));
       const stage: Stage = { task: spec.name, title, unit, timeoutSeconds, items: items.length, itemsPerTask, lanes };
       const writeInput = (index: number): Promise<void> =>
         inputs.write(objects, paths.input(index), {

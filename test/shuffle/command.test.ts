@@ -2,9 +2,10 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { run } from "../../dist/local/index.js";
 import { expandAll } from "../../functions/shuffle/inputs/patterns.js";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
-import { inspect, run } from "../../local/index.js";
+import { inspect } from "../../local/inspect.js";
 import { collect } from "../../shared/collections/index.js";
 import { encodeExample } from "../../shared/tfrecord/index.js";
 import { trainyard } from "../cli/trainyard.js";
@@ -77,6 +78,20 @@ it("the shards have the same bytes with 1 and 4 workers, and after workers are k
   expect([shards("four"), shards("resumed")]).toEqual([shards("one"), shards("one")]);
 });
 
+it("results may go in the input's own folder, where a repeat finds nothing changed", async () => {
+  const cwd = tempFolder({
+    "e-00000-of-00001.gz": gzipped(examples(5)),
+    "e-00000-of-00001.gz.example_info.json": "{}",
+  });
+  const again = () =>
+    run(
+      { pipeline: "shuffle", inputPatternList: ["e*"], outputPatternPrefix: "train" },
+      { cwd, home: join(cwd, ".home"), workers: 1 },
+    );
+  expect(await again()).toMatchObject({ reused: false, outputs: { exampleInfo: `${cwd}/example_info.json` } });
+  expect(await again()).toMatchObject({ reused: true });
+});
+
 it("inspect counts, verifies and prints, and exits with 2 on damage", async () => {
   const record = encodeExample({
     label: { int64: [2n ** 60n] },
@@ -101,16 +116,16 @@ it("inspect counts, verifies and prints, and exits with 2 on damage", async () =
 
 describeWithData("real files", () => {
   it.each([
-    ["deepvariant", "perClass"],
-    ["tfx", "unlabelled"],
-  ] as const)("of %s come out as the same multiset of records", async (name, counted) => {
+    ["deepvariant", { records: 117, perClass: [{ records: 4 }, { records: 40 }, { records: 73 }] }],
+    ["tfx", { records: 30_000, unlabelled: 30_000 }],
+  ])("of %s come out as the same multiset of records", async (name, expected) => {
     const files = await expandAll(new FolderObjects(), [dataPath("tfrecords", name)]);
     const contents = files.map(({ uri }) => readFileSync(uri));
     const bench = await Bench.with(Object.fromEntries(contents.map((bytes, at) => [`/source/${at}.gz`, bytes])));
     const { counts } = await bench.run({ shards: 4 });
     const records = (await Promise.all(contents.map((bytes) => recordsIn(bytes)))).flat();
     expect((await bench.shards()).flat().map(sha)).toEqual(inHashOrder(records).map(sha));
-    expect({ records: counts.records, [counted]: counts[counted] }).toEqual("FILL");
+    expect(counts).toMatchObject(expected);
   });
 
   it("of SequenceExamples are printed with their lists", async () => {

@@ -4,7 +4,7 @@ import { refuseTooLarge, survey } from "../../functions/shuffle/inputs/survey.js
 import { FolderObjects } from "../../local/adapters/folders/index.js";
 import { tempFolder } from "../support/folders.js";
 import { fileOf, flipped } from "../tfrecord/support.js";
-import { Bench, CONFIG, example, examples, gzipped, info, limitTo, noise, TINY } from "./support.js";
+import { Bench, CONFIG, example, examples, gzipped, info, limitTo, noise, REQUEST, TINY } from "./support.js";
 
 describe("a pattern", () => {
   const SET = ["e.tfrecord-00000-of-00002.gz", "e.tfrecord-00001-of-00002.gz"];
@@ -129,6 +129,15 @@ describe("one compressed file", () => {
     const { objects } = (await Bench.with({ "/source/a": gzipped(records) })).world;
     const [file] = await expandAll(objects, ["/source/a"]);
     expect((file && (await survey(objects, file)).uncompressed / 2e6) ?? 0).toBeCloseTo(1, 1);
+  });
+
+  it("is given the time that it needs on one machine", async () => {
+    // Its start inflates a thousandfold, so it looks like 2 GB.
+    const file = Buffer.concat([gzipped([Buffer.alloc(34e6)]), Buffer.alloc(2e6)]);
+    const { world } = await Bench.with({ "/source/a": file });
+    await world.run(REQUEST);
+    const list = world.writes.find(({ location }) => location.endsWith("/scatter/list.json"))?.location ?? "";
+    expect(JSON.parse(String(await world.objects.read(list))).timeoutSeconds).toBeGreaterThan(800);
   });
 
   it("is refused for the cloud above the size that the docs state", () => {

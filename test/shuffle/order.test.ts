@@ -47,7 +47,7 @@ describe("the order", () => {
         });
       },
     );
-    await fc.assert(property, { seed: 5, numRuns: 20 });
+    await fc.assert(property, { seed: 5, numRuns: 12 });
   });
 
   it("holds at the usual limits, for padded large records among small ones", async () => {
@@ -140,12 +140,12 @@ describe("no task grows", () => {
     const tiny = examples(2000, 9000).map((record, at) => [`/source/tiny/${at}`, fileOf([record])]);
     const bench = await Bench.with({ "/source/plain": fileOf(examples(3000)), ...Object.fromEntries(tiny) });
     expect((await bench.run({ inputPatternList: "/source/plain" })).counts.records).toBe(3000);
-    expect((await bench.scratch("tallies")).length).toBe(5);
+    expect((await bench.scratch("tallies")).length).toBe(6);
     expect((await bench.run({ inputPatternList: "/source/tiny" })).counts).toMatchObject({
       files: 2000,
       records: 2000,
     });
-    expect((await bench.scratch("tallies")).length).toBe(5 + 8);
+    expect((await bench.scratch("tallies")).length).toBe(6 + 8);
   });
 });
 

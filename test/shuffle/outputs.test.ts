@@ -69,18 +69,13 @@ describe("a rerun", () => {
     expect(theirs.map((name) => String(output[name]))).toEqual(theirs.map(() => "theirs"));
   });
 
-  it("does nothing until the input changes or a result goes, even in the input's own folder", async () => {
-    const bench = await Bench.with({
-      "/output/a.gz": SOURCE["/source/a"],
-      "/output/a.gz.example_info.json": info([1]),
-    });
-    // The simulation lets a request read only /source, so its complaints are beside the point here.
-    const reused = async () =>
-      (await bench.world.run({ ...REQUEST, ...CONFIG, inputPatternList: "/output/a*" })).reused;
+  it("does nothing until the input changes or a result goes", async () => {
+    const bench = await Bench.with(SOURCE);
+    const reused = async () => (await bench.run(CONFIG)).reused;
     expect([await reused(), await reused()]).toEqual([false, true]);
     await bench.world.objects.delete(CONFIG.outputDatasetConfigPbtxt);
     expect(await reused()).toBe(false);
-    await bench.world.objects.write("/output/a2.gz", gzipped(["more"]));
+    await bench.world.objects.write("/source/b", gzipped(["more"]));
     expect(await reused()).toBe(false);
   });
 

@@ -26,7 +26,7 @@ describeUnderFaults(
     ],
   }),
   {
-    seeds: 6,
+    seeds: 14,
     passes: ["a worker dies after"],
     async check({ result, world }) {
       const shard = "/output/train-00000-of-00001.tfrecord.gz";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sum } from "../../../shared/collections/index.js";
 import { join } from "../../../shared/locations/index.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
 import { shuffleRequest } from "../request.js";
@@ -6,6 +7,9 @@ import { GZIP_HEADER } from "../shards/gzip.js";
 import type { PartObject } from "../shards/parts.js";
 import { sort } from "./sort.js";
 import { writeShard } from "./write-shard.js";
+
+/** On one machine a shard's parts are copied, at no fewer bytes a second than this. */
+const SLOW_DISK_RATE = 2e6;
 
 /** Lists the parts of each shard. */
 export const planShards = defineRunStep({
@@ -30,7 +34,8 @@ export const planShards = defineRunStep({
     }
     const header = join(run.scratch, "gzip-header");
     await objects.write(header, GZIP_HEADER);
-    await writeShard.plan(run, "shards", { header }, shards);
+    const localSeconds = Math.ceil(sum(shards.flat().map(({ stored, times }) => stored * times)) / SLOW_DISK_RATE);
+    await writeShard.plan(run, "shards", { header }, shards, { localSeconds });
     return null;
   },
 });

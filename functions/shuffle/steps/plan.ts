@@ -5,11 +5,12 @@ import type { Context } from "../../../shared/define/functions.js";
 import { notFound, type ObjectInfo } from "../../../shared/ports/objects.js";
 import type { Run } from "../../../shared/runs/run.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
+import type { StageOptions } from "../../../shared/runs/tasks.js";
 import { counted, formatNumber } from "../../../shared/text/index.js";
 import { loadNativeChecksum } from "../../../shared/tfrecord/index.js";
 import { agreedInfo } from "../inputs/example-info.js";
 import { shareOut } from "../inputs/pieces.js";
-import { refuseTooLarge, type Surveyed, survey } from "../inputs/survey.js";
+import { refuseTooLarge, type Surveyed, secondsToScatter, survey } from "../inputs/survey.js";
 import { placeOf } from "../names.js";
 import { findInputs } from "../prepare.js";
 import { type ShuffleRequest, shuffleRequest } from "../request.js";
@@ -54,7 +55,7 @@ async function shareInput(run: Run<ShuffleRequest>, context: Context): Promise<P
     await objects.write(stagedInfo(run), bytes);
   }
   const surveyed = await surveyAll(run, files, ({ plain }) => !plain);
-  await scatter.plan(run, FIRST, null, await shareOut(objects, surveyed));
+  await scatter.plan(run, FIRST, null, await shareOut(objects, surveyed), patienceFor(run, surveyed));
   return { stage: FIRST, files: files.length, hasInfo: info !== undefined, warnings: incompleteSets(files) };
 }
 
@@ -68,6 +69,12 @@ async function surveyAll(
   const surveyed = await pMap(files, (file) => survey(objects, file), { concurrency: 16 });
   if (settings.stack) for (const file of surveyed.filter(isWhole)) refuseTooLarge(file, run.request.compressionLevel);
   return surveyed;
+}
+
+/** One machine takes a compressed file of any size, and may be a slow one. */
+function patienceFor({ request }: Run<ShuffleRequest>, files: Surveyed[]): StageOptions {
+  const longest = files.reduce((most, file) => Math.max(most, secondsToScatter(file, request.compressionLevel)), 0);
+  return { localSeconds: Math.ceil(longest * 20) };
 }
 
 function incompleteSets(files: ObjectInfo[]): string[] {
@@ -109,6 +116,7 @@ async function checkCuts(run: Run<ShuffleRequest>, { objects }: Context): Promis
     AGAIN,
     null,
     whole.map(({ uri }) => [{ uri }]),
+    patienceFor(run, whole),
   );
   return { stage: AGAIN, again: [...again] };
 }

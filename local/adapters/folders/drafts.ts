@@ -1,6 +1,7 @@
 /** A file is written as a hidden draft beside its final place and then renamed, so that it appears whole. */
 import { randomBytes } from "node:crypto";
-import { mkdir, readdir, rm } from "node:fs/promises";
+import { mkdirSync } from "node:fs";
+import { readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isRunning } from "../processes.js";
 
@@ -18,7 +19,7 @@ export function guardName(name: string): string {
 
 export async function newDraft(target: string): Promise<string> {
   const folder = dirname(target);
-  await mkdir(folder, { recursive: true });
+  mkdirSync(folder, { recursive: true });
   await removeOrphans(folder);
   return join(folder, `${PREFIX}${process.pid}-${randomBytes(6).toString("hex")}`);
 }

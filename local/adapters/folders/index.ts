@@ -1,6 +1,18 @@
-import { constants, createReadStream, renameSync, rmSync } from "node:fs";
-import { copyFile, mkdir, open, readFile, rename, rm, rmdir, utimes, writeFile } from "node:fs/promises";
+import {
+  closeSync,
+  constants,
+  createReadStream,
+  fsync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { copyFile, open, readFile, rm, rmdir, utimes, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
 import { hasCode, InputError } from "../../../shared/errors/index.js";
 import { hasScheme } from "../../../shared/locations/index.js";
 import {
@@ -19,6 +31,8 @@ import { explain } from "./errors.js";
 import { infoOf, statPath, walk } from "./listing.js";
 
 const CHUNK_BYTES = 256 * 1024;
+/** Up to this size, the trips to the thread pool would cost several times what the system calls do. */
+const SMALL_BYTES = 2 ** 20;
 
 /** The objects port on this machine's folders. */
 export class FolderObjects implements Objects {
@@ -28,7 +42,7 @@ export class FolderObjects implements Objects {
 
   async read(uri: string, range?: ByteRange): Promise<Buffer> {
     if (range && range.end <= range.start) return this.mustExist(uri).then(() => Buffer.alloc(0));
-    return (range ? readRange(pathOf(uri), range) : readFile(pathOf(uri))).catch((error: unknown) => {
+    return (range ? readRange(pathOf(uri), range) : readWhole(pathOf(uri))).catch((error: unknown) => {
       throw explain(error, uri, "read");
     });
   }
@@ -46,7 +60,7 @@ export class FolderObjects implements Objects {
   }
 
   write(uri: string, content: ObjectContent, { ifGeneration }: Precondition = {}): Promise<void> {
-    return this.place(uri, (draft) => writeFile(draft, content, { flush: true }), ifGeneration);
+    return this.place(uri, (draft) => writeDurably(draft, content), ifGeneration);
   }
 
   async *list(folder: string, options: ListOptions = {}): AsyncGenerator<ObjectInfo> {
@@ -61,8 +75,8 @@ export class FolderObjects implements Objects {
   async move(from: string, to: string): Promise<void> {
     await this.mustExist(from);
     try {
-      await mkdir(dirname(pathOf(to)), { recursive: true });
-      await rename(from, to);
+      mkdirSync(dirname(pathOf(to)), { recursive: true });
+      renameSync(from, to);
     } catch (error) {
       if (hasCode(error, "ENOENT")) await this.mustExist(from);
       if (!hasCode(error, "EXDEV")) throw explain(error, to, "write");
@@ -103,7 +117,7 @@ export class FolderObjects implements Objects {
       const path = await newDraft(pathOf(uri));
       draft = path;
       await fill(path);
-      if (ifGeneration === undefined) return await rename(path, uri);
+      if (ifGeneration === undefined) return renameSync(path, uri);
       // The kernel stamps files to the nearest few milliseconds, too coarse to tell two quick writes apart.
       if (ifGeneration !== ABSENT) await stampPrecisely(path);
       await ifUnchanged(uri, ifGeneration, () => renameSync(path, uri));
@@ -111,6 +125,23 @@ export class FolderObjects implements Objects {
       if (draft) await rm(draft, { force: true }).catch(() => {});
       throw explain(error, uri, "write");
     }
+  }
+}
+
+async function readWhole(path: string): Promise<Buffer> {
+  const stats = await statPath(path);
+  return stats?.isFile() && stats.size <= SMALL_BYTES ? readFileSync(path) : readFile(path);
+}
+
+async function writeDurably(path: string, content: ObjectContent): Promise<void> {
+  const isSmall = (typeof content === "string" || content instanceof Uint8Array) && content.length <= SMALL_BYTES;
+  if (!isSmall) return writeFile(path, content, { flush: true });
+  const file = openSync(path, "w");
+  try {
+    writeFileSync(file, content);
+    await promisify(fsync)(file);
+  } finally {
+    closeSync(file);
   }
 }
 
