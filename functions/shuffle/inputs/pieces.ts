@@ -14,7 +14,7 @@ export const piece = z.object({
 });
 export type Piece = z.infer<typeof piece>;
 
-const TASKS_WANTED = 8;
+const TASKS_WANTED = 32;
 const WINDOW_BYTES = 256 * 1024;
 /** The work that each record makes, whatever its size, in bytes that would make as much. */
 const RECORD_COST = 200;

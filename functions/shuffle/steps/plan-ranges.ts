@@ -12,7 +12,7 @@ import { type Range, Tally } from "../sorting/tally.js";
 import { allScattered } from "./plan.js";
 import { sort } from "./sort.js";
 
-const RANGES_WANTED = 8;
+const RANGES_WANTED = 24;
 const PARALLEL = { concurrency: 16 };
 
 type RangeItem = Range & { spills: Spill[]; firstRank: number };

@@ -1,7 +1,8 @@
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { shardSuffix } from "../../../functions/shuffle/names.js";
 import type { TrainyardArgs } from "../../../infra/index.js";
-import { examples, gzipped, info, inHashOrder } from "../../shuffle/support.js";
+import { examples, gzipped, info, inHashOrder, noise } from "../../shuffle/support.js";
 import { fileOf } from "../../tfrecord/support.js";
 import { ARCHIVE, INBOX, kinds, OUTPUT, RESULTS, type Stage } from "../stage.js";
 
@@ -61,6 +62,29 @@ export function shuffle(stage: Stage) {
     expect(kinds(events)).toEqual(["started", "finished"]);
     expect(unpacked(`${RESULTS}/train-00000-of-00001.tfrecord.gz`)).toEqual(fileOf(inHashOrder(records)));
     expect(stage.text(`${RESULTS}/configs/train.pbtxt`)).toContain("num_examples: 40\n");
+  });
+
+  test("more tasks than instances take turns in every stage, reading from the buckets that hold results", async () => {
+    // Each is a range by its size, and a scatter task by how its start inflates.
+    const large = Array.from({ length: 21 }, (_, id) => Buffer.concat([Buffer.alloc(300_000), noise(id, 1_050_000)]));
+    for (const [id, record] of large.entries())
+      stage.cloud.storage.put(`${id % 2 ? RESULTS : OUTPUT}/large/${id}`, gzipped([record]));
+
+    const inputPatternList = [`${RESULTS}/large`, `${OUTPUT}/large`];
+    const events = await stage.publish({
+      pipeline: "shuffle",
+      inputPatternList,
+      out: "large",
+      shards: 81,
+      compressionLevel: 1,
+    });
+
+    expect(kinds(events)).toEqual(["started", "finished"]);
+    const shards = Array.from(
+      { length: 81 },
+      (_, shard) => `${OUTPUT}/shuffle/large/examples${shardSuffix(shard, 81)}.tfrecord.gz`,
+    );
+    expect(unpacked(...shards).equals(fileOf(inHashOrder(large)))).toBe(true);
   });
 
   test("a schedule shuffles once for the same files", async () => {
