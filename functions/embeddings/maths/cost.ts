@@ -3,7 +3,7 @@ import { ALS_STEPS, alsBytes, alsWidth, LEAST_TURNS } from "./als.js";
 import { svdBytes, svdSteps, svdWidth } from "./svd.js";
 import type { TrainingCost, TrainingSize } from "./types.js";
 
-/** Multiply-adds a second on one core, at about a third of what a recent server does. */
+/** Multiply-adds a second on one core, as on a server that is busy with other work. */
 const SPARSE_RATE = 1.5e9;
 const DENSE_RATE = 2e9;
 /** Left for the outputs and scratch of further threads. */

@@ -9,7 +9,9 @@ import { examiner } from "./quality.js";
 /** Adding blocks the thread. Between batches, timers and signals are heard. */
 const BATCH = 16_384;
 const LEAST_RECALL = 0.95;
-const TUNING_QUERIES = 500;
+/** Misses come a whole query at a time, so the sample must be large enough to be allowed this many. */
+const QUERIES_MISSED = 12.5;
+const MOST_QUERIES = 5000;
 const WIDENING = 1.25;
 
 /**
@@ -66,7 +68,8 @@ function regionOf({ dimensions, values }: Vectors, item: number): number {
  */
 export function tuneBreadth(graph: Graph, cosines: Cosines, minRecall: number, seed: number): number | undefined {
   const target = (1 + Math.max(minRecall, LEAST_RECALL)) / 2;
-  const examine = examiner(cosines, TUNING_QUERIES, seededRandom(seed, "tuning"));
+  const queries = Math.min(MOST_QUERIES, Math.round(QUERIES_MISSED / (1 - target)));
+  const examine = examiner(cosines, queries, seededRandom(seed, "tuning"));
   for (let breadth = RECALL_AT; breadth <= widestBreadth(cosines); breadth = Math.ceil(breadth * WIDENING)) {
     if (examine(byGraph(cosines, graph, breadth)).recall >= target) return breadth;
   }

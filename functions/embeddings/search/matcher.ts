@@ -5,8 +5,6 @@ import { examiner } from "./quality.js";
 import type { Matcher } from "./types.js";
 
 const GATE_QUERIES = 1000;
-/** The mean of several items may lie between clusters, where a graph needs a wider search for the same recall. */
-const MIXED_EFFORT = 4;
 
 export function matcherOf(
   facts: Pick<Matcher, "kind" | "ids" | "warnings">,
@@ -39,7 +37,7 @@ export function matcherOf(
       if (!query || !(show >= 1)) return { matches: [], unknown };
       const own = new Set(items);
       const size = Math.min(Math.floor(show) + own.size, facts.ids.length);
-      const matches = nearest(query, size, own.size > 1 ? MIXED_EFFORT : 1)
+      const matches = nearest(query, size, own.size > 1)
         .filter(({ item }) => !own.has(item))
         .slice(0, show)
         .map(({ item, score }) => ({ id: facts.ids[item] as string, score: Math.max(-1, Math.min(1, score)) }));

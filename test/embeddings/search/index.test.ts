@@ -99,9 +99,10 @@ describe("a large catalog", () => {
     expect((await large(1)).built.kind).toBe("exact");
   });
 
-  it("answers as exact search does, even for more than it holds", async () => {
+  it("answers mixed queries as exact search does, and gives all that it holds when asked for more", async () => {
     const [graph, exact] = [(await large()).matcher, (await stored(rows)).matcher];
-    expect(graph.match(["1", "2"], 5)).toEqual(exact.match(["1", "2"], 5));
+    const pairs = range(50).map((item) => [`${item}`, `${item + 50}`]);
+    expect(pairs.map((ids) => graph.match(ids, 15))).toEqual(pairs.map((ids) => exact.match(ids, 15)));
     expect(graph.match(["1"], 1e9).matches).toHaveLength(1998);
   });
 
