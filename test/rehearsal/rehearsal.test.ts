@@ -8,6 +8,7 @@ import { endpoint } from "./scenarios/endpoint.js";
 import { mistakes } from "./scenarios/mistakes.js";
 import { outages } from "./scenarios/outages.js";
 import { rejections } from "./scenarios/rejections.js";
+import { shuffle, shuffleStack } from "./scenarios/shuffle.js";
 import { sources } from "./scenarios/sources.js";
 import { split, splitStack } from "./scenarios/split.js";
 import { triggers } from "./scenarios/triggers.js";
@@ -25,7 +26,7 @@ const GOOGLES_OWN = [
 vi.setConfig({ testTimeout: 900_000, hookTimeout: 900_000 });
 
 const stage = new Stage();
-beforeAll(() => stage.open(componentStack, splitStack, embeddingsStack));
+beforeAll(() => stage.open(componentStack, splitStack, embeddingsStack, shuffleStack));
 afterAll(() => stage.close());
 afterEach(() => {
   stage.cloud.faults = {};
@@ -57,6 +58,7 @@ rehearse("images", () => {
 rehearse("component", () => component(stage));
 rehearse("split", () => split(stage));
 rehearse("embeddings", () => embeddings(stage));
+rehearse("shuffle", () => shuffle(stage));
 
 describe("after all the scenarios", () => {
   const inWords = ({ member, role, on }: GraphBinding) => `${member.split(":")[1]} ${role} ${on.kind} ${on.name}`;
