@@ -3,6 +3,8 @@
  * reader mends or refuses. So they are strict, and what they have read is kept only if no cell could have needed either.
  */
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { text } from "node:stream/consumers";
 import { hasCode } from "../../../shared/errors/index.js";
 import { hasScheme } from "../../../shared/locations/index.js";
 import { checkedName, type NativeSource } from "../../../shared/ports/warehouse.js";
@@ -12,7 +14,7 @@ import { attach, findTable } from "./user-tables.js";
 
 interface Reading {
   from: string;
-  /** The expression for one of the source's columns. */
+  /** One of the source's columns, as text or null. */
   cell(column: string): string;
   /** A pattern for the cells that the table reader might give otherwise. */
   doubtful?: string;
@@ -39,9 +41,7 @@ export async function readNatively(
     const reading = await readingOf(session, source, Object.values(columns));
     if (!reading) return false;
     const { from, cell, doubtful, doubtfulRow = "false" } = reading;
-    const cells = Object.entries(columns).map(
-      ([ours, theirs]) => `NULLIF(CAST(${cell(theirs)} AS VARCHAR), '') AS ${checkedName(ours)}`,
-    );
+    const cells = Object.entries(columns).map(([ours, theirs]) => `${cell(theirs)} AS ${checkedName(ours)}`);
     const unless = (condition: string): string => `CASE WHEN ${condition} THEN error('doubtful') ELSE true END`;
     const isBare = source.kind === "delimited" && holdsOnlyWords(source);
     await keep(`SELECT ${cells.join(", ")} FROM ${from} WHERE ${unless(doubtfulRow)}`, async (draft) => {
@@ -64,8 +64,8 @@ export async function readNatively(
 async function holdsOnlyWords({ uri, delimiter }: { uri: string; delimiter: string }): Promise<boolean> {
   const other = new RegExp(`[^${delimiter}\\w.:/\\r\\n-]`);
   try {
-    for await (const text of createReadStream(uri, { encoding: "latin1", highWaterMark: 1 << 19 })) {
-      if (other.test(text)) return false;
+    for await (const piece of createReadStream(uri, { encoding: "latin1", highWaterMark: 1 << 19 })) {
+      if (other.test(piece)) return false;
     }
     return true;
   } catch {
@@ -77,15 +77,16 @@ async function readingOf(session: Session, source: NativeSource, wanted: string[
   if (source.kind === "table") {
     await attach(session, source.database);
     const { reference } = await findTable(session, source.database, source.name);
-    return { from: `${reference} AS theirs`, cell: qualified };
+    return { from: `${reference} AS theirs`, cell: textOf };
   }
   const file = `${quotePath(source.uri)}, hive_partitioning = false`;
-  if (source.kind === "delimited") return delimited(file, source, wanted);
+  if (source.kind === "delimited")
+    return (await mayEndInTotals(source.uri)) ? undefined : delimited(file, source, wanted);
   if (source.kind === "json-lines") {
     const types = wanted.map((name) => `${quoteName(name)}: 'VARCHAR'`).join(", ");
     return {
       from: `read_json(${file}, format = 'newline_delimited', compression = 'none', columns = {${types}}) AS theirs`,
-      cell: qualified,
+      cell: textOf,
       doubtful: `${UNTIDY}|${RESPELLED}`,
       // The key may be spelled another way in this record.
       doubtfulRow: wanted.map((name) => `${qualified(name)} IS NULL`).join(" OR "),
@@ -95,7 +96,7 @@ async function readingOf(session: Session, source: NativeSource, wanted: string[
   const described = (await session.connection.runAndReadAll(`DESCRIBE FROM ${from}`)).getRowsJS();
   const isPlain = (column: string): boolean =>
     described.some(([name, type]) => name === column && PLAIN_TYPE.test(String(type)));
-  return wanted.every(isPlain) ? { from, cell: qualified, doubtful: String.raw`${UNTIDY}|^\[` } : undefined;
+  return wanted.every(isPlain) ? { from, cell: textOf, doubtful: String.raw`${UNTIDY}|^\[` } : undefined;
 }
 
 function delimited(
@@ -110,11 +111,10 @@ function delimited(
     `quote = '"', escape = '"', comment = '', header = true, auto_detect = false, strict_mode = true`,
     "compression = 'none', buffer_size = 8388608",
   ];
-  // A blank row, the repeated header of joined files and a row of totals are not data.
+  // A blank row and the repeated header of joined files are not data.
   const rows = [
     wanted.map((name) => `${cell(name)} IS NULL`).join(" AND "),
     wanted.map((name) => `${cell(name)} = ${quoteText(name)}`).join(" AND "),
-    "contains(c0, 'otal') OR contains(c0, 'OTAL')",
   ];
   return {
     from: `read_csv(${file}, ${options.join(", ")})`,
@@ -122,6 +122,15 @@ function delimited(
     doubtful: `${UNTIDY}|"`,
     doubtfulRow: rows.map((row) => `(${row})`).join(" OR "),
   };
+}
+
+async function mayEndInTotals(path: string): Promise<boolean> {
+  const end = await text(createReadStream(path, { start: Math.max(0, (await stat(path)).size - 2 ** 16) }));
+  return /^[\s"]*(grand )?totals?:?[\s"]*([,;|\t]|$)/im.test(end);
+}
+
+function textOf(column: string): string {
+  return `NULLIF(CAST(${qualified(column)} AS VARCHAR), '')`;
 }
 
 function qualified(column: string): string {
