@@ -24,9 +24,16 @@ const CPU_STEPS = [
 /** Cloud Run refuses a service whose instances could pass the region's memory quota, which in a new project is this. */
 const NEW_PROJECT_MEMORY_MIB = 40_960;
 
-/** Only tasks and endpoints spread wide. A run calls a step once at a time, so a large one can do with fewer. */
+/** The size at which the default number of instances just fits that quota. */
+const FULL_SPREAD_MIB = 2048;
+
+/**
+ * A run calls a step once at a time, so a large one can do with few instances. Tasks and endpoints spread wide, and
+ * keep in proportion to `most`, for an owner whose quota is higher.
+ */
 function instanceCap({ kind, memoryMiB }: DeclaredFunction, most: number): number {
-  return kind === "step" ? Math.min(most, Math.floor(NEW_PROJECT_MEMORY_MIB / memoryMiB)) : most;
+  const budgetMiB = kind === "step" ? NEW_PROJECT_MEMORY_MIB : most * FULL_SPREAD_MIB;
+  return Math.max(1, Math.min(most, Math.floor(budgetMiB / memoryMiB)));
 }
 
 export function addressesOf(site: Site): Addresses {

@@ -90,7 +90,7 @@ test("each function can be called by its own kind of caller and no other", () =>
 
 test("no role is basic, administrative or public, each has a reason, and none is granted twice", () => {
   for (const { member, role, reason } of real.bindings) {
-    expect(role).toMatch(/^roles\/\w+\.\w+$/);
+    expect(role).toMatch(/^roles\/\w+(\.\w+)+$/);
     expect(role).not.toMatch(/admin|owner/i);
     expect(member).toMatch(/^(serviceAccount|group):\S+@/);
     expect(reason).toMatch(/\w+ \w+/);

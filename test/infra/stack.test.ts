@@ -33,6 +33,7 @@ function awaitedBy(resource: GraphResource, found = new Set<GraphResource>()): S
 
 describe("functions", () => {
   test("each declaration is one function, with its size, the cap and the settings", () => {
+    const fewer: Record<string, number> = { "step 8192": 5, "task 4096": 3 };
     expect(graph.all("Function")).toHaveLength(declared.length);
     for (const { name, kind, memoryMiB, timeoutSeconds } of declared) {
       const { buildConfig, serviceConfig } = inputsOf(graph, "Function", `trainyard-${name}`);
@@ -42,7 +43,7 @@ describe("functions", () => {
       expect(serviceConfig).toMatchObject({
         availableMemory: `${memoryMiB}Mi`,
         timeoutSeconds,
-        maxInstanceCount: 7,
+        maxInstanceCount: fewer[`${kind} ${memoryMiB}`] ?? 7,
         maxInstanceRequestConcurrency: 1,
         ingressSettings: kind === "endpoint" ? "ALLOW_ALL" : "ALLOW_INTERNAL_ONLY",
       });

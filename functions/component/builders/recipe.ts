@@ -12,7 +12,7 @@ import { functionDockerfile, PROGRAM } from "./layout.js";
 
 const DOCKERFILE = "Dockerfile";
 
-const records = new StoredFormat("image record", 1, z.object({ digest: z.string(), build: z.string() }));
+const records = new StoredFormat("image record", 1, z.object({ digest: z.string() }));
 
 export function recipeOf({ source, options }: Build): Recipe {
   const { targetImage: tag = "", baseImage, platform, buildArgs, timeout: timeoutSeconds } = options;
@@ -50,7 +50,7 @@ export async function withContext<T>(
  */
 export function remembering(builder: Builder): Builder {
   return async (build, context) => {
-    const { source, options, id } = build;
+    const { source, options } = build;
     const { objects, containers, settings } = context;
     if (options.imageArchive) return builder(build, context);
 
@@ -70,12 +70,12 @@ export function remembering(builder: Builder): Builder {
     const known = await records.find(objects, location);
     const registries = containers.connect(options.timeout);
     const manifest = known && (await registries.manifest({ ...target, digest: known.digest }));
-    if (known && manifest) {
+    if (manifest) {
       if ((await registries.digestOf(target)) !== manifest.digest) await registries.putManifest(target, manifest);
-      return { ...describeImage(build, manifest.digest), reused: known.build !== id };
+      return { ...describeImage(build, manifest.digest), reused: true };
     }
     const built = await builder(build, context);
-    if (!(built instanceof Pending)) await records.write(objects, location, { digest: built.digest, build: id });
+    if (!(built instanceof Pending)) await records.write(objects, location, { digest: built.digest });
     return built;
   };
 }

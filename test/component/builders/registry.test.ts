@@ -197,7 +197,7 @@ describe("faults", () => {
     expect((await failureOf(build(machine(), "one", options))).code).toBe("digest-mismatch");
   });
 
-  test("an outage is left to the workflow, whose next call finishes the push and reports all of it", async () => {
+  test("an outage is left to the workflow, whose next call sends only what is left", async () => {
     const { target, options } = await setUp();
     const context = machine();
     const call = await begin(context, await aFunction(context), options);
@@ -205,7 +205,7 @@ describe("faults", () => {
     expect((await failureOf(call())).kind).toBe("transient");
 
     target.intercept = (_request, usual) => usual();
-    expect(await toEnd(call)).toMatchObject({ reused: false, blobs: { uploaded: 3 } });
+    expect((await toEnd(call)).digest).toBe(target.store.manifest("add", "v1")?.digest);
     expect(target.uploaded).toHaveLength(3);
   });
 

@@ -1,7 +1,6 @@
 /** Builds with no daemon, and runs nothing: it adds one layer to the base through the registry's API. */
 import { formatReference, parseReference } from "../../../../shared/containers/reference.js";
 import { fromErrorBody, hasCode, TrainyardError } from "../../../../shared/errors/index.js";
-import { join } from "../../../../shared/locations/index.js";
 import { type Build, type Builder, type BuilderContext, type BuiltImage, describeImage, targetOf } from "../builder.js";
 import { buildFailure, withLog } from "../failure.js";
 import { DEFAULT_BASE_IMAGE } from "../options.js";
@@ -22,7 +21,7 @@ export const layerBuilder: Builder = async (build, context) => {
 };
 
 async function assemble(build: Build, context: BuilderContext, note: (line: string) => void): Promise<BuiltImage> {
-  const { source, options, scratch } = build;
+  const { source, options } = build;
   if (source.kind !== "function") throw new Error("The layer builder was given a Dockerfile");
   const program = await context.objects.read(source.program);
   const registries = context.containers.connect(options.timeout);
@@ -41,10 +40,7 @@ async function assemble(build: Build, context: BuilderContext, note: (line: stri
     );
   }
 
-  if (!built.archive) {
-    const job = { image, base: from, target, registries, surveyLocation: join(scratch, "survey.json"), note };
-    return { ...built, ...(await push(job, context)) };
-  }
+  if (!built.archive) return { ...built, ...(await push({ image, base: from, target, registries, note })) };
   note("Copying the layers into an archive");
   await context.objects.write(built.archive, ociArchive(image, target));
   return built;

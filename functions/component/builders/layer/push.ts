@@ -1,16 +1,10 @@
 import pMap from "p-map";
-import { z } from "zod";
 import { sum } from "../../../../shared/collections/index.js";
 import { formatReference, type ImageReference } from "../../../../shared/containers/reference.js";
-import type { Context } from "../../../../shared/define/functions.js";
 import type { Registries } from "../../../../shared/ports/containers.js";
-import { StoredFormat } from "../../../../shared/stored/index.js";
 import { counted } from "../../../../shared/text/index.js";
 import type { BuiltImage } from "../builder.js";
 import type { Image, ImageBlob } from "./image.js";
-
-/** What the first attempt found missing, so that a later one reports the whole run's work and not only its own. */
-const surveys = new StoredFormat("registry survey", 1, z.object({ missing: z.array(z.string()) }));
 
 const AT_ONCE = { concurrency: 4 };
 
@@ -19,25 +13,23 @@ export interface Push {
   base: ImageReference;
   target: ImageReference;
   registries: Registries;
-  surveyLocation: string;
   note(line: string): void;
 }
 
 /** The manifest goes last, so a tag never names an image that is not whole. */
-export async function push(job: Push, { objects }: Context): Promise<Pick<BuiltImage, "reused" | "blobs">> {
+export async function push(job: Push): Promise<Pick<BuiltImage, "reused" | "blobs">> {
   const { image, base, target, registries, note } = job;
   const canMount = ({ isFromBase }: ImageBlob): boolean => isFromBase && base.registry === target.registry;
 
   note(`Asking ${target.registry} which blobs it has`);
   const held = await pMap(image.blobs, ({ digest }) => registries.hasBlob(target, digest), AT_ONCE);
   const lacking = image.blobs.filter((_, index) => !held[index]);
-  const survey = await surveys.create(objects, job.surveyLocation, { missing: lacking.map(({ digest }) => digest) });
 
-  const refusedMounts = new Set<ImageBlob>();
+  const uploaded: ImageBlob[] = [];
   const send = async (blob: ImageBlob): Promise<void> => {
     note(`Sending ${blob.digest} (${counted(blob.size, "byte")})`);
     const how = await registries.putBlob(target, blob, blob.content, canMount(blob) ? base : undefined);
-    if (how === "uploaded") refusedMounts.add(blob);
+    if (how === "uploaded") uploaded.push(blob);
     note(`${blob.digest} is ${how}`);
   };
   await pMap(lacking, send, AT_ONCE);
@@ -47,15 +39,13 @@ export async function push(job: Push, { objects }: Context): Promise<Pick<BuiltI
     await registries.putManifest(target, image.manifest);
   }
 
-  const added = image.blobs.filter((blob) => survey.missing.includes(blob.digest) || lacking.includes(blob));
-  const uploaded = added.filter((blob) => !canMount(blob) || refusedMounts.has(blob));
   return {
-    reused: added.length === 0,
+    reused: lacking.length === 0,
     blobs: {
       uploaded: uploaded.length,
       uploadedBytes: sum(uploaded.map(({ size }) => size)),
-      mounted: added.length - uploaded.length,
-      present: image.blobs.length - added.length,
+      mounted: lacking.length - uploaded.length,
+      present: image.blobs.length - lacking.length,
     },
   };
 }
