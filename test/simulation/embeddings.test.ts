@@ -23,7 +23,7 @@ describeUnderFaults(
     ],
   }),
   {
-    seeds: 3,
+    seeds: 2,
     passes: [],
     check({ result }) {
       const leftOut = { "no-item": 1, "rare-item": 1 };

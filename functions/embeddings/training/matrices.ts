@@ -13,11 +13,15 @@ export interface Shape {
 export async function groupsByItems(warehouse: Warehouse, run: Tables, shape: Shape): Promise<SparseRows> {
   const [row, column] = [new Uint32Array(shape.used), new Uint32Array(shape.used)];
   let filled = 0;
-  const query = sql`SELECT g, i FROM ${from(run, "members")}`;
-  for await (const [groups = [], items = []] of warehouse.numbers(query, ["g", "i"])) {
-    row.set(groups, filled);
-    column.set(items, filled);
-    filled += groups.length;
+  const { items } = shape;
+  // One number a row is fetched in half the time of two, and a double holds it exactly at any size that can be trained.
+  const query = sql`SELECT g * ${items} + i AS cell FROM ${from(run, "members")}`;
+  for await (const [cells = []] of warehouse.numbers(query, ["cell"])) {
+    for (let at = 0; at < cells.length; at++, filled++) {
+      const group = Math.floor((cells[at] as number) / items);
+      row[filled] = group;
+      column[filled] = (cells[at] as number) - group * items;
+    }
   }
   if (filled !== shape.used) throw new Error(`The warehouse gave ${filled} of ${shape.used} rows`);
   return sparseRows({ rows: shape.groups, columns: shape.items, row, column });
