@@ -24,19 +24,21 @@ export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 export function treeMb(pid: number): number {
   try {
     const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) * 0.001024;
-    const children = readdirSync("/proc").filter((name) => /^\d+$/.test(name) && parentOf(name) === pid);
+    const children = readdirSync(`/proc/${pid}/task`).flatMap(
+      (thread) => procText(`${pid}/task/${thread}/children`).match(/\d+/g) ?? [],
+    );
     return children.reduce((total, child) => total + treeMb(Number(child)), own);
   } catch {
     return 0;
   }
 }
 
-function parentOf(pid: string): number | undefined {
+/** A thread may end between being listed and being read. */
+function procText(path: string): string {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    return Number(stat.slice(stat.lastIndexOf(")") + 2).split(" ")[1]);
+    return readFileSync(`/proc/${path}`, "utf8");
   } catch {
-    return undefined;
+    return "";
   }
 }
 
@@ -57,7 +59,7 @@ export async function measure(
   let peakMb = 0;
   const sampler = setInterval(() => {
     peakMb = Math.max(peakMb, treeMb(child.pid ?? 0));
-  }, 200);
+  }, 100);
   const [status] = await once(child, "close");
   clearInterval(sampler);
   if (status !== 0) throw new Error(`${command} ${args.join(" ")} ended with ${status}:\n${output.stderr}`);
