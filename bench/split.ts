@@ -11,7 +11,7 @@ import { beamPython } from "./python.js";
 const ORIGINAL = join(process.env.TRAINYARD_ORIGINALS ?? join(ROOT, "../shared/originals"), "basic_pitch_pipeline.py");
 const FILES = 2000;
 const FILE_BYTES = 100_000;
-const TABLE_ROWS = 200_000;
+const TABLE_ROWS = 100_000;
 /** The original's default, which both sides use. */
 const BATCH_SIZE = "5";
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);

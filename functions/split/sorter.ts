@@ -23,7 +23,7 @@ export class Sorter {
   constructor(
     private readonly objects: Objects,
     private readonly scratch: string,
-    private readonly limits: SorterLimits = { held: 16e6, open: 32 },
+    private readonly limits: SorterLimits = { held: 8e6, open: 32 },
   ) {}
 
   /** The line holds no line break. */

@@ -19,9 +19,9 @@ export interface Assigned {
 
 /** Gives each row its split, and hands the rows back shuffled, in an order that owes nothing to the manifest's. */
 export class Assigner {
-  /** Lines of a unit's hash, the precedence of the row's given split, and the row, unless it is left out. */
+  /** Lines of a unit's hash, the precedence of the row's given split, and unless it is left out, its place and entry. */
   private readonly waiting: Sorter;
-  /** Lines of an id's place in the order and its row, or the id alone for a row that is left out. */
+  /** Lines of a row's place in the order, its entry and its split's precedence. One left out has only its id. */
   private readonly settled: Sorter;
   private readonly shares: Record<Split, number>;
   private readonly exact: ExactShares | undefined;
@@ -37,18 +37,18 @@ export class Assigner {
 
   add(entry: Entry<SourceRow>, given: Split | ""): void {
     const { id, group } = entry.row;
-    if (group !== "" || this.exact) {
-      this.waiting.add(this.unitOf(entry.row) + PRECEDENCE.indexOf(given) + entryLine(entry));
-      return;
-    }
     const hash = seededHash(this.request.splitSeed, id);
-    this.settle(entry, given || hashedSplit(hash, this.shares), hash);
+    const placed = hash.slice(ORDER_DIGITS) + entryLine(entry);
+    if (group !== "") this.waiting.add(this.groupHash(group) + PRECEDENCE.indexOf(given) + placed);
+    else if (this.exact) this.waiting.add(hash + PRECEDENCE.indexOf(given) + placed);
+    else this.settled.add(placed + PRECEDENCE.indexOf(given || hashedSplit(hash, this.shares)));
   }
 
   /** Its id must still be its own, and its given split still leads its group, so that mending it moves no other row. */
   addLeftOut(row: SourceRow, given: Split | ""): void {
-    if (row.group !== "" && given) this.waiting.add(this.unitOf(row) + PRECEDENCE.indexOf(given));
-    this.settled.add(seededHash(this.request.splitSeed, row.id).slice(ORDER_DIGITS) + JSON.stringify([row.id]));
+    if (row.group !== "" && given) this.waiting.add(this.groupHash(row.group) + PRECEDENCE.indexOf(given));
+    const place = seededHash(this.request.splitSeed, row.id).slice(ORDER_DIGITS);
+    this.settled.add(place + JSON.stringify([row.id]) + PRECEDENCE.indexOf(""));
   }
 
   async spillIfFull(): Promise<void> {
@@ -62,12 +62,16 @@ export class Assigner {
     const repeated = { ids: 0, examples: [] as string[] };
     let last = { id: "", times: 0 };
     for await (const lines of this.settled.sorted()) {
-      const all = lines.map((keyed) => keyed.slice(ORDER_DIGITS)).map((line) => ({ line, entry: parseEntry(line) }));
-      for (const { id } of all.map(({ entry }) => entry.row)) {
+      const kept: Assigned[] = [];
+      for (const keyed of lines) {
+        const [line, split] = [keyed.slice(ORDER_DIGITS, -1), PRECEDENCE[Number(keyed.at(-1))]];
+        const entry = parseEntry(line, split || "train");
+        const { id } = entry.row;
         last = { id, times: id === last.id ? last.times + 1 : 1 };
         if (last.times === 2 && ++repeated.ids <= 5) repeated.examples.push(quote(id));
+        if (split) kept.push({ entry, line });
       }
-      if (repeated.ids === 0) yield all.filter(({ entry }) => entry.row.split);
+      if (repeated.ids === 0) yield kept;
     }
     if (repeated.ids === 0) return;
     const which = `${repeated.ids > 5 ? ", among them" : ":"} ${someOf(repeated.examples.sort())}`;
@@ -76,27 +80,21 @@ export class Assigner {
     });
   }
 
-  private unitOf({ id, group }: SourceRow): string {
-    return seededHash(this.request.splitSeed, group === "" ? id : `group:${group}`);
-  }
-
-  private settle({ row, sizes }: Entry<SourceRow>, split: Split, hash: string): void {
-    this.settled.add(hash.slice(ORDER_DIGITS) + entryLine({ row: { ...row, split }, sizes }));
+  private groupHash(group: string): string {
+    return seededHash(this.request.splitSeed, `group:${group}`);
   }
 
   private async settleUnits(): Promise<void> {
     const { exact, shares } = this;
     if (exact) await this.eachWaiting((unit, given) => (given ? exact.hold(given) : exact.add(unit)));
     const dealt = exact?.deal(shares);
-    await this.eachWaiting((unit, given, line) => {
-      const entry = parseEntry(line);
-      const split = given || (dealt?.get(unit) ?? hashedSplit(unit, shares));
-      this.settle(entry, split, seededHash(this.request.splitSeed, entry.row.id));
+    await this.eachWaiting((unit, given, placed) => {
+      this.settled.add(placed + PRECEDENCE.indexOf(given || (dealt?.get(unit) ?? hashedSplit(unit, shares))));
     });
   }
 
   /** `given` is the row's own split, or else its group's. */
-  private async eachWaiting(visit: (unit: string, given: Split | "", line: string) => void): Promise<void> {
+  private async eachWaiting(visit: (unit: string, given: Split | "", placed: string) => void): Promise<void> {
     let leader = { unit: "", given: "" as Split | "" };
     for await (const lines of this.waiting.sorted()) {
       for (const line of lines) {

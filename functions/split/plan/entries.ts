@@ -1,5 +1,5 @@
 /** Rows as they rest between the steps: a line of JSON each. */
-import type { Dropped, Excluded, FileColumn, Row, SourceRow } from "../encoders/encoder.js";
+import type { Dropped, Excluded, FileColumn, Row, SourceRow, Split } from "../encoders/encoder.js";
 
 export interface Drop extends Excluded {
   /** Left out by a rule, and so no loss. */
@@ -24,16 +24,16 @@ export function bytesOf({ path = 0, notes = 0, contours = 0 }: Sizes): number {
   return path + notes + contours;
 }
 
-type Fields = [string, Row["split"], string, string, string, string, string, Row["columns"], Sizes];
+type Fields = [string, string, string, string, string, string, Row["columns"], Sizes];
 
-/** It starts with the id, so that sorting brings equal ids together. */
+/** It starts with the id, so that sorting brings equal ids together. The split is kept beside it. */
 export function entryLine({ row, sizes }: Entry<SourceRow>): string {
-  const { id, split, path, notes, contours, label, group, columns } = row;
-  return JSON.stringify([id, split, path, notes, contours, label, group, columns, sizes]);
+  const { id, path, notes, contours, label, group, columns } = row;
+  return JSON.stringify([id, path, notes, contours, label, group, columns, sizes]);
 }
 
-export function parseEntry(line: string): Entry {
-  const [id, split, path, notes, contours, label, group, columns, sizes] = JSON.parse(line) as Fields;
+export function parseEntry(line: string, split: Split): Entry {
+  const [id, path, notes, contours, label, group, columns, sizes] = JSON.parse(line) as Fields;
   return { row: { id, split, path, notes, contours, label, group, columns }, sizes };
 }
 

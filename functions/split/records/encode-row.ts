@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { digest, sha256 } from "../../../shared/digest/index.js";
+import { sha256 } from "../../../shared/digest/index.js";
 import { hasCode, InputError } from "../../../shared/errors/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { encodeExample } from "../../../shared/tfrecord/index.js";
@@ -103,5 +103,7 @@ class RowFiles implements RowContext {
 function columnsDigest({ columns, group, label }: Row): string {
   const values = Object.values(columns);
   if (group !== "" && values.includes(group)) values.splice(values.indexOf(group), 1);
-  return values.some((value) => value !== "" && value !== label) ? digest(values, CONTENT_DIGITS) : "";
+  return values.some((value) => value !== "" && value !== label)
+    ? sha256(JSON.stringify(values)).slice(0, CONTENT_DIGITS)
+    : "";
 }

@@ -48,7 +48,10 @@ export const encodeBatch = defineTask({
     if (!item) throw new Error("A task has one item");
     const { objects } = context;
     const encoder = await openEncoder(run.request, context, await surveys.read(objects, surveyLocation(run)));
-    const entries = (await objects.read(item.rows)).toString().split("\n").map(parseEntry);
+    const entries = (await objects.read(item.rows))
+      .toString()
+      .split("\n")
+      .map((line) => parseEntry(line, item.split));
     const ledger: Ledger = { written: [], dropped: [] };
     const [features, tallies] = [new FeatureUses(), new Tallies()];
 

@@ -8,7 +8,7 @@ export function tableEncoder(columns: readonly TypedColumn[]): Encoder {
   const idName = columns.some(({ name }) => name === "id") ? "trainyard/id" : "id";
   return {
     files: {},
-    task: { rows: 20_000, bytes: Number.POSITIVE_INFINITY },
+    task: { rows: 10_000, bytes: Number.POSITIVE_INFINITY },
     async encode(row) {
       const features = columns.map((column) => [column.name, featureOf(row.columns[column.name] ?? "", column)]);
       return Object.fromEntries([[idName, row.id], ...features]);
