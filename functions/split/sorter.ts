@@ -11,8 +11,10 @@ export interface SorterLimits {
   open: number;
 }
 
-const LINE_OVERHEAD = 64;
-const BATCH_LINES = 1000;
+/** A line is made of several strings until it is sorted. */
+const LINE_OVERHEAD = 128;
+const BATCH_LINES = 500;
+const READ_BYTES = 16_384;
 
 export class Sorter {
   private lines: string[] = [];
@@ -67,9 +69,12 @@ export async function* readLines(objects: ObjectReader, uri: string): AsyncGener
   const decoder = new StringDecoder();
   let rest = "";
   for await (const chunk of objects.stream(uri)) {
-    const lines = (rest + decoder.write(chunk)).split("\n");
-    rest = lines.pop() ?? "";
-    if (lines.length > 0) yield lines;
+    // Text that is soon used up dies young. A whole chunk's would reach the old heap, and swell it.
+    for (let at = 0; at < chunk.length; at += READ_BYTES) {
+      const lines = (rest + decoder.write(chunk.subarray(at, at + READ_BYTES))).split("\n");
+      rest = lines.pop() ?? "";
+      if (lines.length > 0) yield lines;
+    }
   }
 }
 
@@ -81,15 +86,17 @@ async function* merge(sources: Array<AsyncGenerator<string[]>>): AsyncGenerator<
   const next = async (source: AsyncGenerator<string[]>): Promise<string[]> => (await source.next()).value ?? [];
   try {
     let [a, b] = [await next(left), await next(right)];
+    let [i, j] = [0, 0];
     while (a.length > 0 && b.length > 0) {
       const merged: string[] = [];
-      let [i, j] = [0, 0];
-      while (i < a.length && j < b.length) merged.push(((a[i] ?? "") <= (b[j] ?? "") ? a[i++] : b[j++]) ?? "");
+      while (i < a.length && j < b.length && merged.length < BATCH_LINES) {
+        merged.push(((a[i] ?? "") <= (b[j] ?? "") ? a[i++] : b[j++]) ?? "");
+      }
       yield merged;
-      a = i < a.length ? a.slice(i) : await next(left);
-      b = j < b.length ? b.slice(j) : await next(right);
+      if (i === a.length) [a, i] = [await next(left), 0];
+      if (j === b.length) [b, j] = [await next(right), 0];
     }
-    if (a.length + b.length > 0) yield [...a, ...b];
+    yield* inSlices([...a.slice(i), ...b.slice(j)]);
     yield* left;
     yield* right;
   } finally {

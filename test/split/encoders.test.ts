@@ -27,6 +27,11 @@ describe("the table encoder", () => {
     });
   });
 
+  it("reads numbers as spreadsheets write them, and their errors as no value", async () => {
+    const { features } = await runTable("id,x", ["a,−3", "b,(4)", "c,1 200", "d,#DIV/0!"]);
+    expect(["a", "b", "c", "d"].map((id) => features[id]?.x?.int64)).toEqual([[-3n], [-4n], [1200n], []]);
+  });
+
   it("reads JSON lists as lists", async () => {
     const rows = ['{"id":1,"v":[1,0.5],"tags":["x"]}', '{"id":2,"v":[2,3],"tags":["y","z"]}'];
     const { features, bench } = await run({ "manifest.csv": rows.join("\n") }, { encoder: "table" });
@@ -93,6 +98,7 @@ describe("the image encoder", () => {
   it.for([
     [{ maxSide: 32 }, ["jpeg 32x16", "png 32x16", "jpeg 30x30"]],
     [{ resize: "24x16" }, ["jpeg 24x16", "png 24x16", "jpeg 24x16"]],
+    [{ resize: "4x2" }, ["jpeg 4x2", "png 4x2", "jpeg 4x2"]],
   ] as const)("resizes with %o", async ([options, expected]) => {
     const { features } = await run(await pictures(), { encoder: "image", ...options });
     const written = [features.a, features.b, features.c];

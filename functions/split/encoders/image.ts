@@ -1,4 +1,4 @@
-import { InputError } from "../../../shared/errors/index.js";
+import { hasCode, InputError } from "../../../shared/errors/index.js";
 import { baseName } from "../../../shared/locations/index.js";
 import { THUMBNAIL_TYPE, thumbnail } from "../../../shared/pictures/index.js";
 import { type Content, html, type Section } from "../../../shared/report/index.js";
@@ -70,7 +70,12 @@ async function gallery(records: readonly Written[]): Promise<Section> {
   const figures: Content[] = [];
   for (const { id, split, read } of records) {
     const features = decodeExample(await read());
-    const small = await thumbnail(features["image/encoded"]?.bytes?.[0] ?? Buffer.alloc(0), 240);
+    const bytes = features["image/encoded"]?.bytes?.[0] ?? Buffer.alloc(0);
+    // Resizing can leave a picture too thin for the checks that a thumbnail's source goes through.
+    const small = await thumbnail(bytes, 240).catch((error: unknown) => {
+      if (!hasCode(error, "too-small")) throw error;
+    });
+    if (!small) continue;
     const label = features["image/class/text"]?.bytes?.[0]?.toString();
     figures.push(html`<figure><img alt="" src="data:${THUMBNAIL_TYPE};base64,${small.toString("base64")}">
       <figcaption><b>${label}</b> ${split}<br><span class="soft">${id}</span></figcaption></figure>`);

@@ -2,13 +2,13 @@
 import { type DecimalMark, parseJson, parseNumber } from "../../../../shared/tables/index.js";
 
 /** How spreadsheets, R, pandas and databases spell "no value" among numbers. */
-const NO_VALUE = /^(|na|n\/a|#n\/a|nan|null|none|\\n|\?|-)$/i;
+const NO_VALUE = /^(|na|n\/a|nan|null|none|\\n|\?|-|#(n\/a|div\/0!|value!|ref!|num!|name\?))$/i;
 const INTEGER = /^[+-]?\d+$/;
 const TRUTH = /^(true|false)$/i;
 const INFINITE = /^[+-]?inf(inity)?$/i;
 
 export function isNoValue(text: string): boolean {
-  return text.length <= 4 && NO_VALUE.test(text);
+  return text.length <= 7 && NO_VALUE.test(text);
 }
 
 /** Digits that a number would not give back: a code such as 007, or one too long for an int64. */
@@ -16,8 +16,9 @@ export function isCode(text: string): boolean {
   return INTEGER.test(text) && (/^[+-]?0\d/.test(text) || toInt64(text) === undefined);
 }
 
+/** Written with no decimal mark or exponent. */
 export function isInteger(text: string): boolean {
-  return INTEGER.test(text) || TRUTH.test(text);
+  return INTEGER.test(text) || TRUTH.test(text) || (!/[.,a-z]/i.test(text) && toInt64(text) !== undefined);
 }
 
 export function toInt64(text: string, mark?: DecimalMark): bigint | undefined {

@@ -16,11 +16,8 @@ import { isCode, isInteger, isNoValue, listItems, toFloat } from "./cells.js";
 
 type Asked = TypedColumn["type"] | "skip";
 
-/** A text column with at least this share of numbers was probably meant to be numbers. */
-const MOSTLY = 0.9;
-
 class ColumnValues {
-  private readonly seen = { cells: 0, lists: 0, integers: 0, fractions: 0, texts: 0 };
+  private readonly seen = { cells: 0, lists: 0, integers: 0, fractions: 0, codes: 0, texts: 0 };
   private readonly marks = new Set<DecimalMark>();
   private firstText: string | undefined;
   private firstAmbiguous: string | undefined;
@@ -37,19 +34,20 @@ class ColumnValues {
     this.seen.cells++;
     if (items) this.seen.lists++;
     for (const text of items ?? [cell]) {
-      if (isInteger(text) && !isCode(text)) this.seen.integers++;
-      else if (!isCode(text) && toFloat(text, ".") !== undefined) this.seeFraction(text, id);
+      if (isCode(text)) this.seen.codes++;
+      else if (isInteger(text)) this.seen.integers++;
+      else if (toFloat(text, ".") !== undefined) this.seeFraction(text, id);
       else if (this.seen.texts++ === 0) this.firstText = `${quote(text)} in the row ${quote(id)}`;
     }
   }
 
   typed(delimiter: string | undefined, note: Note): TypedColumn {
-    const { cells, lists, integers, fractions, texts } = this.seen;
+    const { cells, lists, integers, fractions, codes, texts } = this.seen;
     const { name, asked } = this;
     const list = lists > 0 && lists === cells;
-    const isNumeric = texts === 0 && integers + fractions > 0 && (list || lists === 0);
+    const isNumeric = texts + codes === 0 && integers + fractions > 0 && (list || lists === 0);
     const type = asked ?? (isNumeric ? (fractions > 0 ? "float" : "int64") : "text");
-    if (!asked && texts > 0 && integers + fractions >= MOSTLY * (integers + fractions + texts)) {
+    if (!asked && texts > 0 && codes === 0 && integers + fractions > texts) {
       const fix = `--column-types ${quote(`${name}:${fractions > 0 ? "float" : "int64"}`)}`;
       note(
         `The column ${quote(name)} is mostly numbers, but was written as text because of ${this.firstText}. To make it numbers, add ${fix}.`,
