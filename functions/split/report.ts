@@ -60,15 +60,15 @@ function table([header = [], ...rows]: Content[][], nameOf: (row: number) => str
     <tbody>${rows.map(line)}</tbody></table></div>`;
 }
 
-function splitsSection({ request, counts, given, groups }: ReportContents): Section {
+function splitsSection({ request, counts, given, drawn, groups }: ReportContents): Section {
   const unit = groups.keys > 0 ? "its group" : "its id";
-  const drawn = request.exactShares
+  const way = request.exactShares
     ? `was dealt by ${unit}, to meet the shares exactly. Adding rows can move others.`
     : `went by a seeded hash of ${unit}, so adding rows moves none.`;
   const how =
-    given >= counts.used
+    drawn === 0
       ? "The splits are as they were given."
-      : `${given > 0 ? `${counted(given, "row")} came with a split. Each other` : "Each"} row ${drawn}`;
+      : `${given > 0 ? `${counted(given, "row")} came with a split. Each other` : "Each"} row ${way}`;
   return { title: "Splits", body: html`<p>${how}</p>${table(splitTable(counts))}` };
 }
 

@@ -1,6 +1,6 @@
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
-import { csv, failure, numbered, run, runTable } from "./support.js";
+import { Bench, csv, failure, numbered, run, runTable } from "./support.js";
 
 const text = (value: string) => ({ bytes: [Buffer.from(value)] });
 
@@ -116,4 +116,18 @@ describe("the image encoder", () => {
     expect(splits).toEqual({ "a.jpg": "train", "b.png": "validation", "d.jpg": "test" });
     expect(features["b.png"]?.["image/class/text"]).toEqual(text("image"));
   });
+});
+
+it.for([
+  ["id,x\na,1", "table"],
+  ["id,path\na,a.bin", "bytes"],
+  ["id,path\na,a.png", "image"],
+])("chooses the encoder for an upload of %j, which cannot name one", async ([manifest = "", encoder]) => {
+  const png = await sharp({ create: { width: 8, height: 8, channels: 3, background: "red" } })
+    .png()
+    .toBuffer();
+  const bench = await new Bench().put({ "split/x/rows.csv": manifest, "split/x/a.bin": "a", "split/x/a.png": png });
+  bench.world.settings.site = { inbox: "/source", output: "/output", presets: {}, quietSeconds: 1 };
+  await bench.run({ manifest: "/source/split/x", encoder: null });
+  expect((await bench.manifest()).encoder).toBe(encoder);
 });

@@ -1,9 +1,10 @@
 import { closest } from "fastest-levenshtein";
 import type { Context } from "../../../shared/define/functions.js";
 import { InputError } from "../../../shared/errors/index.js";
-import { within } from "../../../shared/locations/index.js";
+import { join, within } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { BUILT_IN_ENCODERS } from "../../../shared/settings/encoders.js";
+import { findSite } from "../../../shared/settings/site.js";
 import type { SplitRequest } from "../request.js";
 import { openManifest } from "../source/manifest.js";
 
@@ -18,7 +19,8 @@ export async function chooseEncoder(request: SplitRequest, { objects, settings }
   if (dataset) return "transcription";
   if (encoder === undefined) {
     const likely = await likelyEncoder(request, objects);
-    if (stack && within(`gs://${stack.buckets.inbox}/split`, manifest)) return likely;
+    const site = findSite(settings);
+    if (site && within(join(site.inbox, "split"), manifest)) return likely;
     throw new InputError("bad-request", "--encoder is missing", {
       fix: `Give one of ${names.join(", ")}, or your own module. This manifest looks like one for --encoder ${likely}.`,
     });

@@ -11,8 +11,9 @@ import type { Spread } from "./overlaps.js";
 export interface Findings {
   request: SplitRequest;
   counts: SplitCounts;
-  /** How many rows came with their split, and how many were lost. */
+  /** How many rows came with their split, how many did not, and how many were lost. */
   given: number;
+  drawn: number;
   lost: number;
   groups: Census;
   contents: Census;
@@ -45,12 +46,11 @@ export function warningsOf(findings: Findings): string[] {
   ].filter((warning) => typeof warning === "string");
 }
 
-function emptySplit(split: Split, { request, counts, given, groups }: Findings): string | false {
+function emptySplit(split: Split, { request, counts, drawn, groups }: Findings): string | false {
   const share = sharesOf(request)[split];
   if (share === 0 || counts[split] > 0) return false;
   const empty = `The ${split} split is empty`;
-  if (given >= counts.used)
-    return `${empty}, as no usable row was given it. To draw new splits, add --split-column none.`;
+  if (drawn === 0) return `${empty}, as no usable row was given it. To draw new splits, add --split-column none.`;
   const units = groups.keys > 0 ? counted(groups.keys, "group") : counted(counts.used, "row");
   if (request.exactShares) return `${empty}: there ${units.startsWith("1 ") ? "is" : "are"} only ${units} to deal.`;
   return `${empty}, though its share is ${formatPercent(share)}: among ${units}, the hash chose none for it. Add --exact-shares, or try another --split-seed.`;

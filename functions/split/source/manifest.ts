@@ -7,8 +7,6 @@ import type { Drop } from "../plan/entries.js";
 import type { SplitRequest } from "../request.js";
 import { datasetCsvColumns, wantedColumns } from "./columns.js";
 
-export { NO_COLUMN } from "./columns.js";
-
 export interface Source {
   /** Whether any row can name a file that the encoder reads. */
   namesFiles: boolean;

@@ -3,7 +3,8 @@ import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { datasetLayout } from "../datasets/index.js";
 import type { Encoder } from "../encoders/encoder.js";
 import type { SplitRequest } from "../request.js";
-import { NO_COLUMN, openManifest, type Source } from "./manifest.js";
+import { NO_COLUMN } from "./columns.js";
+import { openManifest, type Source } from "./manifest.js";
 
 export async function openSource(request: SplitRequest, encoder: Encoder, objects: ObjectReader): Promise<Source> {
   if (!request.dataset) return openManifest(request, encoder, objects);

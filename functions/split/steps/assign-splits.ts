@@ -20,6 +20,8 @@ import { openSource } from "../source/open.js";
 import { encodeBatch } from "./encode-batch.js";
 
 export const STAGE = "encode";
+/** A user's encoder may be slow, and on one machine nothing forces a limit. */
+const LOCAL_TASK_SECONDS = 24 * 3600;
 
 /** Reads the manifest, gives each row its split, and cuts the rows into tasks. */
 export const assignSplits = defineRunStep({
@@ -33,8 +35,9 @@ export const assignSplits = defineRunStep({
   request: splitRequest,
   result: z.object({
     rows: z.int(),
-    /** How many rows came with their split. */
+    /** Of the rows that go on, how many came with their split, and how many did not. */
     given: z.int(),
+    drawn: z.int(),
     /** A file of the rows that are left out already, if there are any. */
     dropped: z.string().optional(),
     notes: z.array(z.string()),
@@ -52,7 +55,7 @@ export const assignSplits = defineRunStep({
     const notes = new Set<string>();
     const note = (text: string): void => void notes.add(text);
 
-    const counts = { rows: 0, given: 0 };
+    const counts = { rows: 0, given: 0, drawn: 0 };
     for await (const batch of locateFiles(source.rows(note), encoder, objects)) {
       counts.rows += batch.length;
       for (const located of batch) {
@@ -62,11 +65,13 @@ export const assignSplits = defineRunStep({
         }
         const given = givenSplit(located.row.split);
         const drop = given === undefined ? unknownSplit(located.row) : located.drop;
-        if (given) counts.given++;
         if (drop) {
           leftOut.add(dropLine(drop));
           assigner.addLeftOut(located.row, given ?? "");
-        } else assigner.add(located, given ?? "");
+        } else {
+          counts[given ? "given" : "drawn"]++;
+          assigner.add(located, given ?? "");
+        }
       }
       await assigner.spillIfFull();
       await leftOut.spillIfFull();
@@ -78,7 +83,7 @@ export const assignSplits = defineRunStep({
     await surveys.write(objects, surveyLocation(run), surveyor.finish(note));
     const dropped = leftOut.rows > 0 ? join(run.scratch, "dropped.jsonl") : undefined;
     if (dropped) await objects.write(dropped, asText(leftOut.lines()));
-    await encodeBatch.plan(run, STAGE, null, tasks);
+    await encodeBatch.plan(run, STAGE, null, tasks, { localSeconds: LOCAL_TASK_SECONDS });
     return { ...counts, dropped, notes: [...notes] };
   },
 });

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { sum } from "../../../shared/collections/index.js";
 import { baseName, join } from "../../../shared/locations/index.js";
 import { notFound, type ObjectContent } from "../../../shared/ports/objects.js";
 import type { Section } from "../../../shared/report/index.js";
@@ -9,17 +8,18 @@ import { defineRunStep } from "../../../shared/runs/steps.js";
 import { csvLines } from "../../../shared/tables/index.js";
 import { type Encoder, SPLITS, type Split } from "../encoders/encoder.js";
 import { openEncoder } from "../encoders/index.js";
-import type { SplitCounts, SplitOutcome } from "../outcome.js";
+import type { SplitOutcome } from "../outcome.js";
 import { Accounts } from "../output/accounts.js";
-import { type Census, takeCensus } from "../output/census.js";
+import { takeCensus } from "../output/census.js";
 import { inChunks } from "../output/chunks.js";
 import { findStrays, joinParts, packParts, type RecordFile } from "../output/files.js";
 import { indexCsv, manifestJson } from "../output/manifest.js";
-import { FILES, indexPath, splitFolder } from "../output/names.js";
+import { FILES, indexPath } from "../output/names.js";
+import { countsOf, outputsOf } from "../output/result.js";
 import { warningsOf } from "../output/warnings.js";
 import { surveyLocation, surveys } from "../plan/survey.js";
 import { renderReport } from "../report.js";
-import { type SplitRequest, splitRequest } from "../request.js";
+import { splitRequest } from "../request.js";
 import { assignSplits, STAGE } from "./assign-splits.js";
 import { encodeBatch } from "./encode-batch.js";
 
@@ -37,7 +37,7 @@ export const writeIndexes = defineRunStep({
 
   async run(run, context) {
     const { request } = run;
-    const { rows, given, dropped, notes } = await assignSplits.recall(run);
+    const { rows, given, drawn, dropped, notes } = await assignSplits.recall(run);
     const survey = await surveys.read(context.objects, surveyLocation(run));
     const encoder = await openEncoder(request, context, survey);
     const accounts = await Accounts.of(run, encodeBatch.outputs(run, STAGE), dropped);
@@ -59,6 +59,7 @@ export const writeIndexes = defineRunStep({
       request,
       counts,
       given,
+      drawn,
       lost: leftOut.lost,
       groups,
       contents,
@@ -101,45 +102,6 @@ async function stage({ context, scratch }: Run, path: string, content: ObjectCon
   const info = await context.objects.stat(from);
   if (!info) throw notFound(from);
   return { from, path, size: info.size };
-}
-
-function countsOf(
-  rows: number,
-  { leftOut }: Accounts,
-  files: Record<Split, RecordFile[]>,
-  groups: Census,
-  contents: Census,
-): SplitCounts {
-  const recordsIn = (split: Split): number => sum(files[split].map(({ records }) => records));
-  const sizeOf = (split: Split): SplitCounts["sizes"][Split] => ({
-    files: files[split].length,
-    bytes: sum(files[split].map(({ size }) => size)),
-    groups: groups.perSplit[split],
-  });
-  return {
-    rows,
-    used: sum(SPLITS.map(recordsIn)),
-    leftOut: Object.fromEntries(leftOut.reasons().map((one) => [one.reason, one.rows])),
-    train: recordsIn("train"),
-    validation: recordsIn("validation"),
-    test: recordsIn("test"),
-    sizes: { train: sizeOf("train"), validation: sizeOf("validation"), test: sizeOf("test") },
-    dividedGroups: groups.crossing,
-    identicalContents: contents.crossing,
-  };
-}
-
-function outputsOf(request: SplitRequest, hasIdentical: boolean): SplitOutcome["outputs"] {
-  const at = (path: string): string => join(request.destination, path);
-  return {
-    train: at(splitFolder(request, "train")),
-    validation: at(splitFolder(request, "validation")),
-    test: at(splitFolder(request, "test")),
-    manifest: at(FILES.manifest),
-    dropped: at(FILES.dropped),
-    ...(hasIdentical && { identical: at(FILES.identical) }),
-    report: at(FILES.report),
-  };
 }
 
 async function sampleSection({ context }: Run, encoder: Encoder, { splits }: Accounts): Promise<Section | undefined> {
