@@ -61,13 +61,18 @@ function countLosses(notes: readonly Note[], frames: number, count: Count): void
 
 function sparse(name: string, cells: Uint32Array): Features {
   const length = cells.length / 2;
-  // Filling the low halves of the 64-bit numbers spares making a BigInt of each.
-  const halves = new Uint32Array(2 * cells.length);
-  for (let at = 0; at < cells.length; at++) halves[2 * at] = cells[at] as number;
   return {
-    [`${name}_indices`]: encodeTensor(new BigInt64Array(halves.buffer), length > 0 ? [length, 2] : [0]),
+    [`${name}_indices`]: encodeTensor(widened(cells), length > 0 ? [length, 2] : [0]),
     [`${name}_values`]: encodeTensor(new Float32Array(length).fill(1)),
   };
+}
+
+/** Filling the low halves of the 64-bit numbers spares making a BigInt of each. */
+function widened(values: Uint32Array): BigInt64Array {
+  const wide = new BigInt64Array(values.length);
+  const halves = new Uint32Array(wide.buffer);
+  for (let at = 0; at < values.length; at++) halves[2 * at] = values[at] as number;
+  return wide;
 }
 
 function shape(sizes: number[]): Buffer {

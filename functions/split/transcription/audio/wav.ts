@@ -20,9 +20,11 @@ async function* mix(file: AudioFile, layout: WavLayout, first: number, end: numb
   const mixed = (bytes: Buffer): Float32Array => {
     const length = Math.floor(bytes.length / stride);
     if (room.length < length) room = new Float32Array(length + 1);
-    const sums = room.subarray(0, length).fill(0);
+    const sums = room.subarray(0, length);
     const little = layout.littleEndian ? bytes : swapped(bytes, layout.width);
     const view = new DataView(little.buffer, little.byteOffset, little.length);
+    if (layout.width === 2 && layout.channels === 2 && end - first === 2) return mixStereo16(sums, view);
+    sums.fill(0);
     for (let channel = first; channel < end; channel++) addChannel(sums, view, channel, layout, scale);
     return sums;
   };
@@ -40,6 +42,15 @@ async function* mix(file: AudioFile, layout: WavLayout, first: number, end: numb
 
 function swapped(bytes: Buffer, width: number): Uint8Array {
   return Uint8Array.from(bytes, (_, at) => bytes[at + width - 1 - 2 * (at % width)] ?? 0);
+}
+
+/** The commonest kind, in one pass. */
+function mixStereo16(sums: Float32Array, view: DataView): Float32Array {
+  for (let n = 0; n < sums.length; n++) {
+    const pair = view.getInt32(4 * n, true);
+    sums[n] = (((pair << 16) >> 16) + (pair >> 16)) * 0.5;
+  }
+  return sums;
 }
 
 /** Each kind of sample has a loop of its own, as one loop that chose a reader would be several times slower. */

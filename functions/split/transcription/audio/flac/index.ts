@@ -5,15 +5,9 @@
 import { type AudioFile, bytesBetween, FULL_SCALE, type Recording, undecodable } from "../types.js";
 import { Damaged } from "./bits.js";
 import { type Frame, FrameDecoder } from "./frame.js";
-import { readFrames } from "./stream.js";
-
-export interface FlacRecording extends Recording {
-  frames(decoder: FrameDecoder): AsyncIterable<Frame>;
-}
+import { FrameStream } from "./stream.js";
 
 const INFO_BYTES = 42;
-/** The first letters of the tags that some programs append: TAG, ID3 and APETAGEX. A frame starts with 0xff. */
-const TAG_STARTS = [0x54, 0x49, 0x41];
 
 /** The last to finish, so that one memory serves every track. */
 let idle: FrameDecoder | undefined;
@@ -23,38 +17,53 @@ export async function openFlac(file: AudioFile, origin: number): Promise<FlacRec
   if (info.length < INFO_BYTES || (info.readUInt8(4) & 0x7f) !== 0) {
     throw undecodable(file, "is a FLAC file whose header is damaged or cut short");
   }
-  const rate = info.readUInt32BE(18) >>> 12;
-  const channels = ((info.readUInt8(20) >> 1) & 7) + 1;
-  const bits = ((info.readUInt16BE(20) >> 4) & 31) + 1;
-  const length = info.readUIntBE(21, 5) % 2 ** 36 || undefined;
-  const start = await afterMetadata(file, origin + 4);
-  let decoded = 0;
+  return new FlacRecording(file, info, await afterMetadata(file, origin + 4));
+}
 
-  const isOver = ([first = 0]: Uint8Array): boolean =>
-    length === undefined ? TAG_STARTS.includes(first) : decoded >= length && first !== 0xff;
-  async function* frames(decoder: FrameDecoder): AsyncGenerator<Frame> {
+/** Methods rather than closures, which the engine would optimise anew for every track. */
+class FlacRecording implements Recording {
+  readonly rate: number;
+  readonly channels: number;
+  readonly length: number | undefined;
+  private readonly bits: number;
+  private readonly stream: FrameStream;
+
+  constructor(
+    private readonly file: AudioFile,
+    info: Buffer,
+    private readonly start: number,
+  ) {
+    this.rate = info.readUInt32BE(18) >>> 12;
+    this.channels = ((info.readUInt8(20) >> 1) & 7) + 1;
+    this.bits = ((info.readUInt16BE(20) >> 4) & 31) + 1;
+    this.length = info.readUIntBE(21, 5) % 2 ** 36 || undefined;
+    this.stream = new FrameStream({ channels: this.channels, bits: this.bits }, this.length);
+  }
+
+  async *frames(decoder: FrameDecoder): AsyncGenerator<Frame> {
+    const { file, stream } = this;
     try {
-      for await (const frame of readFrames(bytesBetween(file, start, file.size), decoder, { channels, bits }, isOver)) {
-        decoded += frame.channels[0]?.length ?? 0;
-        yield frame;
-      }
+      yield* stream.frames(bytesBetween(file, this.start, file.size), decoder);
     } catch (error) {
-      throw error instanceof Damaged ? undecodable(file, `is damaged after ${(decoded / rate).toFixed(1)} s`) : error;
+      if (!(error instanceof Damaged)) throw error;
+      throw undecodable(file, `is damaged after ${(stream.decoded / this.rate).toFixed(1)} s`);
     }
   }
-  async function* mix(first: number, end: number): AsyncGenerator<Float32Array> {
+
+  async *mix(first: number, end: number): AsyncGenerator<Float32Array> {
     const reused = idle;
     idle = undefined;
     const decoder = reused ?? (await FrameDecoder.open());
-    const scale = FULL_SCALE / 2 ** (bits - 1) / (end - first);
-    for await (const frame of frames(decoder)) yield decoder.mix(frame.channels.slice(first, end), scale);
+    const scale = FULL_SCALE / 2 ** (this.bits - 1) / (end - first);
+    for await (const frame of this.frames(decoder)) yield decoder.mix(frame.channels.slice(first, end), scale);
     idle = decoder;
   }
-  const flaw: Recording["flaw"] = () => {
-    if (length === undefined || decoded === length) return undefined;
-    return decoded < length ? "truncated" : "wrong-length";
-  };
-  return { rate, channels, length, frames, mix, flaw };
+
+  flaw(): ReturnType<Recording["flaw"]> {
+    const { decoded } = this.stream;
+    if (this.length === undefined || decoded === this.length) return undefined;
+    return decoded < this.length ? "truncated" : "wrong-length";
+  }
 }
 
 async function afterMetadata(file: AudioFile, firstBlock: number): Promise<number> {
