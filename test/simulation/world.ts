@@ -42,6 +42,14 @@ const EXECUTIONS_PER_REQUEST = 40;
 export const builtWorkflowText = (name: string): string =>
   readFileSync(new URL(`../../dist/workflows/${name}.workflows.yaml`, import.meta.url), "utf8");
 
+const loadedWorkflows = new Map<string, Workflow>();
+
+function loadedWorkflow(name: string): Workflow {
+  const loaded = loadedWorkflows.get(name) ?? loadWorkflow(builtWorkflowText(name), name);
+  loadedWorkflows.set(name, loaded);
+  return loaded;
+}
+
 export class World {
   readonly timeline = new Timeline();
   readonly freezer = new Freezer(this);
@@ -102,7 +110,7 @@ export class World {
   start(workflow: string, argument: Json, delayMs = 0): Execution {
     const execution = new Execution(this, workflow, `execution-${this.executions.size + 1}`);
     this.executions.set(execution.name, execution);
-    const loaded = this.setup.workflows?.[workflow] ?? loadWorkflow(builtWorkflowText(workflow), workflow);
+    const loaded = this.setup.workflows?.[workflow] ?? loadedWorkflow(workflow);
     this.timeline.spawn(delayMs, (actor) => execution.run(actor, loaded, argument));
     return execution;
   }
