@@ -44,6 +44,15 @@ describe("main.mjs", () => {
     ]);
   });
 
+  it("keeps functions' names, and does not start a module that is also a script", async () => {
+    const { program } = await compiled(`import { pathToFileURL } from "node:url";
+      function main() { console.log("as a script"); }
+      if (import.meta.url === pathToFileURL(process.argv[1]).href || require.main === module || import.meta.main) main();
+      export default (): string => main.name;`);
+
+    expect(runProgram(program)).toMatchObject({ status: 0, stdout: "main\n" });
+  });
+
   it("is the same wherever the source and its packages are", async () => {
     const project = (at: string): Files => ({ [`${at}/package.json`]: "{}", [`${at}/index.ts`]: using("legacy") });
     const inside = tempFolder({ ...project("."), ...legacy });

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { parseArguments, UsageError } from "../../functions/component/runtime/arguments.js";
-import { writeResults } from "../../functions/component/runtime/files.js";
+import { type Call, parseArguments, UsageError } from "../../functions/component/runtime/arguments.js";
+import { prepareFiles, writeResults } from "../../functions/component/runtime/files.js";
+import { tempFolder } from "../support/folders.js";
 import { compiled, runProgram, signatureOf } from "./support.js";
 
 const signatures = new Map<string, ReturnType<typeof signatureOf>>();
@@ -112,34 +113,71 @@ describe("results", () => {
   });
 });
 
+describe("a path", () => {
+  let read: ReturnType<typeof signatureOf> | undefined;
+
+  it.each([
+    [{ from: "nowhere" }, "does not exist"],
+    [{ to: "table.csv" }, "--from and --to name the same file"],
+    [{ "output-path": "link/table.csv" }, "--from and --output-path name the same file"],
+    [{ "output-path": "link/copy" }, "--to and --output-path name the same file"],
+    [{ "output-path": "link" }, "is a folder"],
+    [{ to: "table.csv/copy" }, "cannot be made"],
+  ])("is refused before the call, in %j", async (changed, message) => {
+    read ??= signatureOf("export default (from: InputFile, to: OutputFile): number => 1;");
+    const [signature, folder] = [await read, tempFolder({ "table.csv": "" })];
+    symlinkSync(".", join(folder, "link"));
+    const paths = Object.entries({ from: "table.csv", to: "copy", ...changed });
+    const words = paths.map(([flag, path]) => `--${flag}=${join(folder, path)}`);
+    const prepare = () => prepareFiles(signature, parseArguments(signature, words) as Call);
+
+    expect(prepare).toThrow(UsageError);
+    expect(prepare).toThrow(message);
+  });
+});
+
 describe("the program", () => {
   const source = `import { createWriteStream } from "node:fs";
+    import { pbkdf2 } from "node:crypto";
     /** Tries things.
      * @param mode What to try. */
-    export default async function (mode: "work" | "throw" | "hang" | "idle", copy: OutputFile, from?: InputFile, size: Integer = 3):
+    export default async function (mode: "work" | "late" | "throw" | "hang" | "idle" | "quit", copy: OutputFile, size: Integer = 3):
       Promise<{ size: Integer; mode: string }> {
       if (mode === "hang") await new Promise(() => {});
-      setInterval(() => {}, 1000);
+      if (mode === "quit") process.exit(0);
+      if (mode !== "late") setInterval(() => {}, 1000);
       if (mode === "throw") throw new Error("No birds today");
-      if (mode === "work") createWriteStream(copy).end("x".repeat(size));
+      // Work on another thread, which like compression shows among none of Node's resources.
+      const end = Date.now() + 400;
+      const then = (write) => Date.now() > end ? write().end("x".repeat(size)) : pbkdf2("", "", 9999, 1, "sha1", () => then(write));
+      const open = mode === "work" && createWriteStream(copy);
+      if (mode !== "idle") then(() => open || createWriteStream(copy));
       return { size, mode };
     }`;
-  const run = async (...args: string[]) => runProgram((await compiled(source)).program, ...args);
+  let made: ReturnType<typeof compiled> | undefined;
+  const run = async (...args: string[]) => {
+    made ??= compiled(source);
+    return runProgram((await made).program, ...args);
+  };
   const outputs = ["--copy", "a/b/copy", "--output-size-path", "c/size", "--output-path", "d/all"];
 
-  it("makes folders, writes every output, lets a stream finish, and ends though a timer runs", async () => {
-    const { status, stdout, folder } = await run("--mode", "work", "--size", "5000000", ...outputs);
+  it.each([
+    ["a file that is open, and ends though a timer runs", "work"],
+    ["all work, where nothing else is left running", "late"],
+  ])("makes folders, writes every output, and waits for %s", async (_title, mode) => {
+    const { status, stdout, folder } = await run("--mode", mode, "--size", "5000000", ...outputs);
     const read = (path: string) => readFileSync(join(folder, path), "utf8");
 
     expect([status, stdout]).toEqual([0, ""]);
     expect([read("a/b/copy").length, read("c/size")]).toEqual([5_000_000, "5000000"]);
-    expect(JSON.parse(read("d/all"))).toEqual({ size: 5_000_000, mode: "work" });
+    expect(JSON.parse(read("d/all"))).toEqual({ size: 5_000_000, mode });
   });
 
   it.each([
     ["throw", "Error: No birds today"],
     ["hang", "can never settle"],
     ["idle", "wrote nothing to --copy a/b/copy"],
+    ["quit", "ended the process before its outputs were written"],
   ])("exits 1 with the message, and writes no result, on %s", async (mode, message) => {
     const { status, stderr, folder } = await run("--mode", mode, ...outputs);
 
@@ -147,11 +185,11 @@ describe("the program", () => {
     expect(stderr).toContain(message);
   });
 
-  it("exits 2, having done nothing, when an input file is missing", async () => {
-    const { status, stderr, folder } = await run("--mode", "work", "--from", "nowhere", ...outputs);
+  it("exits 2, having done nothing, when an argument is wrong", async () => {
+    const { status, stderr, folder } = await run("--mode", "work", "--size", "3.9", ...outputs);
 
     expect([status, readdirSync(folder)]).toEqual([2, ["main.mjs"]]);
-    expect(stderr).toContain('--from "nowhere" does not exist');
+    expect(stderr).toContain("--size must be a whole number");
   });
 
   it("explains itself", async () => {
@@ -159,7 +197,7 @@ describe("the program", () => {
 
     expect(status).toBe(0);
     expect(stdout).toContain("Tries things.");
-    expect(stdout).toContain('--mode TEXT\n      What to try. (one of "hang", "idle", "throw", "work"; required)');
+    expect(stdout).toContain('--mode TEXT\n      What to try. (one of "hang", "idle", "late",');
     expect(stdout).toContain("--size N\n      (a whole number; default: 3)");
   });
 });

@@ -114,7 +114,7 @@ describe("parameters", () => {
        * @param options.label What to call it.
        * @returns Its area.
        */
-      export default function resize(file: string, { maxWidth: width = 64, label }: Options): number { return 1; }`);
+      export default function resize(file: string, { maxWidth: width = 64, label }: Options = {}): number { return 1; }`);
 
     expect(signature).toMatchObject({
       description: "Resizes, as Options says.\n\nTwice.",
@@ -197,6 +197,7 @@ describe("a refusal names the file, the line and the fix", () => {
     ["(a: InputFile[]): void", "a file inside another type", "folder"],
     ['(a: InputFile<"Table">): void', "of the kind Table", "Dataset"],
     ["(a: Integer = 1.5): void", "must be a whole number, not 1.5", "change the type"],
+    ["({ a }: { a?: number } = { a: 5 }): void", "one default for all its properties", "its own default"],
     ["(a_b: string, aB: string): void", "aB and a_b would both be --a-b", "Rename aB"],
     ["(outputPath: string): number", "outputPath and the result would both be --output-path", "Rename"],
     ["(数: string): void", "called 数", "letters"],

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { compile } from "../../functions/component/compile.js";
@@ -40,6 +40,16 @@ describe("a source", () => {
       expect(await compileAt(source)).toEqual(expected);
     for (const request of [{ source: "gs://b/v1" }, { source: "gs://b/v1/src/fn.ts", root: "gs://b/v1" }])
       expect(await withSource(request, bucket, (source) => compile(source, {}))).toEqual(expected);
+  });
+
+  it("in a bucket lacks the results that an earlier run wrote inside it", async () => {
+    const bucket = new MemoryObjects(() => 0);
+    for (const path of ["Dockerfile", "out/report.html", "outer"]) await bucket.write(`gs://b/app/${path}`, "");
+    const names = (out: string) =>
+      withSource({ source: "gs://b/app", out }, bucket, async ({ root }) => readdirSync(root));
+
+    expect(await names("gs://b/app/out")).toEqual(["Dockerfile", "outer"]);
+    expect(await names("gs://b")).toEqual(["Dockerfile", "out", "outer"]);
   });
 
   it.each([

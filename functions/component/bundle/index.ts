@@ -33,6 +33,9 @@ export async function bundle(parts: Parts): Promise<Bundle> {
     absWorkingDir: source.root,
     tsconfigRaw: { compilerOptions: { ...tsconfig.emitting, paths: tsconfig.paths } },
     metafile: true,
+    // Names that clash are changed, which a function's `name` must not show.
+    keepNames: true,
+    define: { "import.meta.main": "false" },
     logOverride: Object.fromEntries(COMPUTED_IMPORTS.map((id) => [id, "warning"])),
     plugins: [ourModules(parts), inspector.plugin],
   }).catch((failure: Partial<BuildFailure>) => {

@@ -17,6 +17,8 @@ const NATIVE: Refusal = {
 const CODE = /\.[cm]?[jt]sx?$/;
 const OWN_FOLDER = /\bimport\.meta\.(url|dirname|filename)\b|\b__(dir|file)name\b/;
 const OWN_REQUIRE = /^(?![ \t]*(\/\/|\/?\*)).*\bcreateRequire\s*\(/m;
+/** How a CommonJS script asks whether it is the program. In main.mjs it is not, and `module` does not exist. */
+const IF_A_SCRIPT = /(?<=\brequire\.main\s*[!=]==?\s*)module\b|\bmodule(?=\s*[!=]==?\s*require\.main\b)/g;
 
 /** Sees each file before the bundler reads it, by its real path, however the import reached it. */
 export class Inspector {
@@ -65,7 +67,9 @@ export class Inspector {
         `${owner?.name ?? name} refers to its own location, and will find no files beside it in main.mjs.`,
       );
     }
-    return utf16 ? { contents: text, loader: extension(name).replace(/^\.[cm]?/, "") as Loader } : undefined;
+    const contents = owner ? text : text.replace(IF_A_SCRIPT, "false");
+    if (!utf16 && contents === text) return undefined;
+    return { contents, loader: extension(name).replace(/^\.[cm]?/, "") as Loader };
   }
 
   private outside(): OnLoadResult {

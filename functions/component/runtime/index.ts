@@ -4,8 +4,8 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
 import { parseArguments, UsageError } from "./arguments.js";
-import { endOnSignals, exit, filesSettled, idle } from "./ending.js";
-import { prepareFiles, ResultError, writeResults } from "./files.js";
+import { countHandles, endOnSignals, exit, idle, refuseEarlyExit, workSettled } from "./ending.js";
+import { filesOf, prepareFiles, ResultError, unwritten, writeResults } from "./files.js";
 import { helpText } from "./help.js";
 import type { Signature } from "./signature.js";
 
@@ -31,11 +31,17 @@ async function run(signature: Signature, load: Load): Promise<string | undefined
   if (call === "help") return helpText(signature);
   prepareFiles(signature, call);
   provideCommonJs();
+  // Otherwise a module that is also a script would take main.mjs for itself, and run as one.
+  process.argv[1] = dirname(fileURLToPath(import.meta.url));
   endOnSignals();
 
+  const usual = countHandles();
+  const allowExit = refuseEarlyExit(() => signature.result !== undefined || unwritten(signature, call) !== undefined);
   const stuck = idle().then(() => Promise.reject(new ResultError("The function's promise can never settle")));
   const value = await Promise.race([load().then((work) => work(...call.args)), stuck]);
-  await filesSettled();
+  const outputs = filesOf(signature, call, "output").map(({ path }) => path);
+  await workSettled(usual, outputs);
+  allowExit();
   return writeResults(signature, call, value);
 }
 

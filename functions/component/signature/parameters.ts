@@ -80,6 +80,11 @@ function properties(
     throw reading.refuse(declaration, `The type of ${pattern.getText()} does not list its properties`, fix);
   }
   new ShapeReader(reading, declaration).mustBePlain(type, pattern.getText());
+  // The function is always given the object, so a default for the whole would be passed over.
+  if (declaration.initializer && JSON.stringify(constantOf(reading, declaration.initializer)) !== "{}") {
+    const fix = "Give each property its own default, as in ({ width = 64 }: Size = {}).";
+    throw reading.refuse(declaration.initializer, `${pattern.getText()} has one default for all its properties`, fix);
+  }
   const tags = ts.getJSDocTags(declaration.parent).filter(ts.isJSDocParameterTag);
   const nested = tags.flatMap((tag) => {
     const literal = tag.typeExpression?.type;

@@ -24,7 +24,7 @@ export interface Source {
   copied: boolean;
 }
 
-type Naming = Pick<ComponentRequest, "source" | "entry" | "export" | "root">;
+type Naming = Pick<ComponentRequest, "source" | "entry" | "export" | "root"> & { out?: string };
 
 export async function withSource<T>(
   request: Naming,
@@ -49,7 +49,8 @@ export async function withSource<T>(
     if (archive) return await use(await unpacked(request, archive, objects, folder));
     const root = lone ? (request.root ?? parent(source)) : source;
     const entry = lone ? pathFrom(root, source) : undefined;
-    await download(root, objects, folder);
+    const out = request.out && !within(request.out, source) ? request.out : undefined;
+    await download(root, out, objects, folder);
     return await use(copyAt(folder, entry ?? findEntry(folder, request)));
   } finally {
     await rm(temporary, { recursive: true, force: true, maxRetries: 3 });
@@ -75,10 +76,13 @@ async function unpacked(request: Naming, archive: ObjectInfo, objects: ObjectRea
   return copyAt(root, findEntry(root, { ...request, entry: withWrapper || request.entry }));
 }
 
-async function download(root: string, objects: ObjectReader, folder: string): Promise<void> {
+/** An earlier run's results are no part of the source, or it would never be the same twice. */
+async function download(root: string, out: string | undefined, objects: ObjectReader, folder: string): Promise<void> {
+  const isResult = (uri: string): boolean => Boolean(out && within(root, out) && within(out, uri));
   const filler = new FolderFiller(folder, root, SOURCE_LIMITS);
-  const copy = ({ uri, size }: ObjectInfo): Promise<void> =>
-    filler.addFile(pathFrom(root, uri), size, 0, objects.stream(uri));
+  const copy = async ({ uri, size }: ObjectInfo): Promise<void> => {
+    if (!isResult(uri)) await filler.addFile(pathFrom(root, uri), size, 0, objects.stream(uri));
+  };
   if ((await pMap(objects.list(root), copy, { concurrency: 16 })).length === 0) throw missing(root);
 }
 
