@@ -21,7 +21,7 @@ describe("finding the function", () => {
   ])("reads %s", async (_title, text, name, expected) => {
     const files = { "fn.ts": text, "other.ts": `/** Doc. */ export function inner${body}` };
 
-    expect(await signatureOf(files, { export: name })).toMatchObject({
+    expect((await compiled(files, { export: name })).record.signature).toMatchObject({
       name: expected,
       description: "Doc.",
       parameters: [{ name: "text", shape: string }],

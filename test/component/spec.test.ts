@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { irYaml } from "../../functions/component/spec/ir.js";
 import { componentYaml } from "../../functions/component/spec/v1.js";
 import { type Document, toYaml } from "../../functions/component/spec/yaml.js";
-import { signatureOf } from "./support.js";
+import { compiled } from "./support.js";
 
 const SOURCE = `/**
    * Fits: a line.
@@ -16,7 +16,7 @@ const SOURCE = `/**
 const read = (text: string) => parse(text, { version: "1.1" });
 
 it("component.yaml has each input's type, default and description, and passes each by its flag", async () => {
-  expect(read(componentYaml(await signatureOf(SOURCE), "a@sha256:1"))).toEqual({
+  expect(read(componentYaml((await compiled(SOURCE)).record.signature, "a@sha256:1"))).toEqual({
     name: "fit-html-line",
     description: "Fits: a line.\nTwice.",
     inputs: [
@@ -47,7 +47,7 @@ it("component.yaml has each input's type, default and description, and passes ea
 });
 
 it("the IR is a pipeline of one task, with typed defaults", async () => {
-  const text = irYaml(await signatureOf(SOURCE), "a@sha256:1");
+  const text = irYaml((await compiled(SOURCE)).record.signature, "a@sha256:1");
   const { components, root, deploymentSpec } = read(text);
   const { executorLabel, ...definitions } = components["comp-fit-html-line"];
   const [producerSubtask, task] = Object.entries(root.dag.tasks)[0] ?? [];

@@ -5,6 +5,9 @@ import { zipSync } from "fflate";
 import { Header, type HeaderData } from "tar";
 import { compile } from "../../functions/component/compile.js";
 import type { ComponentRequest } from "../../functions/component/request.js";
+import { loadCompiler } from "../../functions/component/signature/compiler.js";
+import { readSignature } from "../../functions/component/signature/index.js";
+import { readTsconfig } from "../../functions/component/signature/tsconfig.js";
 import { withSource } from "../../functions/component/source/open.js";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
 import { InputError } from "../../shared/errors/index.js";
@@ -17,13 +20,23 @@ export function compileAt(source: string, options: Options = {}) {
   return withSource({ source, ...options }, new FolderObjects(), (opened) => compile(opened, options));
 }
 
-/** Compiles `fn.ts`, which is given as its text or among other files. */
-export function compiled(files: Files | string, options?: Options) {
-  return compileAt(join(tempFolder(typeof files === "string" ? { "fn.ts": files } : files), "fn.ts"), options);
+/** `fn.ts` is given as its text or among other files. */
+function entryOf(files: Files | string) {
+  return join(tempFolder(typeof files === "string" ? { "fn.ts": files } : files), "fn.ts");
 }
 
-export async function signatureOf(files: Files | string, options?: Options) {
-  return (await compiled(files, options)).record.signature;
+export function compiled(files: Files | string, options?: Options) {
+  return compileAt(entryOf(files), options);
+}
+
+/** Reads `fn.ts` and bundles nothing. The name is as the source spells it. */
+export function signatureOf(files: Files | string) {
+  const ts = loadCompiler();
+  return withSource(
+    { source: entryOf(files) },
+    new FolderObjects(),
+    async (source) => readSignature(ts, source, readTsconfig(ts, source), "default").signature,
+  );
 }
 
 export async function refusal(work: Promise<unknown>): Promise<InputError> {

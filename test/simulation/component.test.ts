@@ -1,10 +1,24 @@
 import "./serial.js";
-import { expect } from "vitest";
+import { readFileSync } from "node:fs";
+import { expect, vi } from "vitest";
 import { component } from "../../functions/component/pipeline.js";
 import { zipOf } from "../component/support.js";
 import { SIMULATED_BASE, yardOf } from "./image-ports.js";
 import { describeUnderFaults, itMetEveryFault } from "./suite.js";
 import { textsIn } from "./toy/index.js";
+
+// No fault can reach the compiler, and test/component shows that it gives the same bytes each time.
+vi.mock(import("../../functions/component/compile.js"), async (original) => {
+  const { compile } = await original();
+  const made = new Map<string, Awaited<ReturnType<typeof compile>>>();
+  const once: typeof compile = async (source, options) => {
+    const text = readFileSync(`${source.root}/${source.entry}`, "utf8");
+    const result = made.get(text) ?? (await compile(source, options));
+    made.set(text, result);
+    return result;
+  };
+  return { compile: once };
+});
 
 const OUT = "/output/step";
 const request = { pipeline: "component", out: OUT, baseImage: SIMULATED_BASE, targetImage: "registry.test/step:v1" };

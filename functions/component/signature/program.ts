@@ -1,4 +1,4 @@
-import type { CompilerHost, CompilerOptions, Program, ResolvedModuleFull } from "typescript";
+import type { CompilerHost, CompilerOptions, CreateSourceFileOptions, Program, ResolvedModuleFull, SourceFile } from "typescript";
 import { join, parent, within } from "../../../shared/locations/index.js";
 import { realPath, withSlashes } from "../source/bounds.js";
 import type { Source } from "../source/open.js";
@@ -30,6 +30,9 @@ const MADE_UP = new Map([
     type Record<K extends keyof any, T> = { [P in K]: T };`,
   ],
 ]);
+
+/** Parsing the standard library is most of a full program's work, so a process does it once. */
+const libraryFiles = new Map<string, SourceFile>();
 
 /** Parses the entry and what it imports. Nothing is run: not the source, and no plugin that a tsconfig.json names. */
 export function createProgram(ts: Compiler, source: Source, { paths }: Tsconfig, depth: Depth): Program {
@@ -68,11 +71,10 @@ function hostFor(ts: Compiler, source: Source, options: CompilerOptions, depth: 
   const host: CompilerHost = {
     ...reader,
     getSourceFile(path, language) {
-      const isLibrary = within(library, join(path)) !== undefined;
-      const text = MADE_UP.get(path) ?? (isLibrary ? ts.sys.readFile(path) : reader.readFile(path));
+      const how = typeof language === "object" ? language : { languageVersion: language };
+      if (within(library, join(path)) !== undefined) return libraryFile(ts, path, how);
+      const text = MADE_UP.get(path) ?? reader.readFile(path);
       if (text === undefined) return undefined;
-      const given = typeof language === "object" ? language : { languageVersion: language };
-      const how = { ...given, ...(isLibrary && { jsDocParsingMode: ts.JSDocParsingMode.ParseNone }) };
       const file = ts.createSourceFile(path, text, how);
       const withMarks = marked(ts, file);
       return withMarks === text ? file : ts.createSourceFile(path, withMarks, how);
@@ -90,4 +92,11 @@ function hostFor(ts: Compiler, source: Source, options: CompilerOptions, depth: 
     writeFile() {},
   };
   return host;
+}
+
+function libraryFile(ts: Compiler, path: string, how: CreateSourceFileOptions): SourceFile | undefined {
+  const text = libraryFiles.has(path) ? undefined : ts.sys.readFile(path);
+  if (text !== undefined)
+    libraryFiles.set(path, ts.createSourceFile(path, text, { ...how, jsDocParsingMode: ts.JSDocParsingMode.ParseNone }));
+  return libraryFiles.get(path);
 }
