@@ -70,16 +70,24 @@ async function unpackTar(source: ByteSource, filler: FolderFiller): Promise<void
   const failure = new Promise<never>((_resolve, reject) => parser.on("error", reject));
   parser.on("end", () => entries.end());
   const bytes = Readable.from(source.bytes(), { objectMode: false });
+  let current: ReadEntry | undefined;
   const fill = async (): Promise<void> => {
-    for await (const entry of entries as AsyncIterable<ReadEntry>) await addEntry(entry, filler);
+    for await (const entry of entries as AsyncIterable<ReadEntry>) {
+      current = entry;
+      await addEntry(entry, filler).finally(() => (current = undefined));
+    }
   };
+  const filling = fill();
   try {
-    await Promise.race([failure, Promise.all([pipeline(bytes, parser), fill()])]);
+    await Promise.race([failure, Promise.all([pipeline(bytes, parser), filling])]);
   } catch (error) {
     throw damaged(source.name, error);
   } finally {
     bytes.destroy();
     entries.destroy();
+    // A member that is cut short never ends, and its file would stay open.
+    current?.end();
+    await filling.catch(() => {});
   }
 }
 

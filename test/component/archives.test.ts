@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
+import { realPath } from "../../functions/component/source/bounds.js";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
 import { unpackArchive } from "../../shared/archives/index.js";
 import type { ObjectInfo } from "../../shared/ports/objects.js";
@@ -95,7 +96,11 @@ describe("unpacking", () => {
     ["a zip cut short", zipOf({ a: noise }).subarray(0, 100_000), "damaged-file"],
     ["text", Buffer.from("<html>"), "unsupported-archive"],
     ["an empty file", Buffer.alloc(0), "unsupported-archive"],
-  ])("refuses %s", async (_title, archive, code) => {
-    expect((await refusal(unpack(archive).done)).code).toBe(code);
+  ])("refuses %s, and leaves no file open", async (_title, archive, code) => {
+    const { outer, done } = unpack(archive);
+
+    expect((await refusal(done)).code).toBe(code);
+    const open = existsSync("/proc/self/fd") ? readdirSync("/proc/self/fd") : [];
+    expect(open.filter((fd) => realPath(`/proc/self/fd/${fd}`)?.startsWith(`${outer}/in/`))).toEqual([]);
   });
 });

@@ -36,10 +36,18 @@ export const imageOptions = grouped("The image", {
   imageArchive: option(z.boolean().default(false), {
     description: "Write the image to image.tar, an OCI archive, and push nothing.",
   }),
-  buildArgs: option(z.array(z.string().regex(/^[A-Za-z_]\w*=[^\0]*$/, "must be NAME=VALUE")).default([]), {
-    description: "Values for a Dockerfile's ARG lines. They are stored with the run, so they are no place for secrets.",
-    placeholder: "NAME=VALUE,...",
-  }),
+  buildArgs: option(
+    z
+      .array(
+        z.string().regex(/^[A-Za-z_]\w*=[^\0]*$/, "must be NAME=VALUE. For a value with a comma, use a request file"),
+      )
+      .default([]),
+    {
+      description:
+        "Values for a Dockerfile's ARG lines. They are stored with the run, so they are no place for secrets.",
+      placeholder: "NAME=VALUE,...",
+    },
+  ),
   timeout: option(z.int().min(1).max(86_400).default(600), {
     description: "Stop a build that takes longer than this many seconds.",
   }),

@@ -1,4 +1,11 @@
-import type { CompilerHost, CompilerOptions, CreateSourceFileOptions, Program, ResolvedModuleFull, SourceFile } from "typescript";
+import type {
+  CompilerHost,
+  CompilerOptions,
+  CreateSourceFileOptions,
+  Program,
+  ResolvedModuleFull,
+  SourceFile,
+} from "typescript";
 import { join, parent, within } from "../../../shared/locations/index.js";
 import { realPath, withSlashes } from "../source/bounds.js";
 import type { Source } from "../source/open.js";
@@ -97,6 +104,9 @@ function hostFor(ts: Compiler, source: Source, options: CompilerOptions, depth: 
 function libraryFile(ts: Compiler, path: string, how: CreateSourceFileOptions): SourceFile | undefined {
   const text = libraryFiles.has(path) ? undefined : ts.sys.readFile(path);
   if (text !== undefined)
-    libraryFiles.set(path, ts.createSourceFile(path, text, { ...how, jsDocParsingMode: ts.JSDocParsingMode.ParseNone }));
+    libraryFiles.set(
+      path,
+      ts.createSourceFile(path, text, { ...how, jsDocParsingMode: ts.JSDocParsingMode.ParseNone }),
+    );
   return libraryFiles.get(path);
 }

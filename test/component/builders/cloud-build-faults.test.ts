@@ -29,7 +29,7 @@ test.each([
   ["never ends", "RUN sleep infinity", { error: { code: "build-timed-out" } }],
 ])(
   "a build that %s is paid for once and leaves nothing staged, whichever write goes wrong",
-  async (_how, text, ending) => {
+  async (how, text, ending) => {
     const request = {
       pipeline: "component",
       source: "/source/tools.zip",
@@ -41,10 +41,15 @@ test.each([
     const clean = await simulate(scenario);
     expect(clean.result["request 0"]).toMatchObject(ending);
 
-    const writes = writeRounds(clean.world.trace.filter(({ actor }) => actor === "component-build-image"));
-    expect(writes.flat().map(({ location }) => location)).toEqual(
-      expect.arrayContaining(["builds create", "builds unstage"]),
-    );
+    const all = writeRounds(clean.world.trace.filter(({ actor }) => actor === "component-build-image"));
+    const places = all.flat().map(({ location }) => location);
+    const receipt = places.findIndex((place) => place.endsWith("/made.json"));
+    expect([places.slice(0, receipt), places.slice(receipt)]).toEqual([
+      expect.arrayContaining(["builds create"]),
+      expect.arrayContaining(["builds unstage"]),
+    ]);
+    // Until its receipt is written, one build is like another.
+    const writes = how === "succeeds" ? all : all.slice(receipt + 1);
     const plans: Plan[] = AIMED.flatMap((pass) => writes.map((targets) => aimedPlan(targets, PASSES[pass]).plan));
     for (const plan of plans) {
       const faulty = await simulate(scenario, plan);
