@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { ClassTally } from "../../functions/shuffle/classes.js";
-import { classTable, formatBytes } from "../../functions/shuffle/summary.js";
+import { classTable } from "../../functions/shuffle/summary.js";
 import { type InspectedFile, type InspectOptions, inspect } from "../../local/inspect.js";
-import { alignColumns, counted, formatNumber } from "../../shared/text/index.js";
+import { alignColumns, counted, formatBytes, formatNumber } from "../../shared/text/index.js";
 import { type BytesPreview, describeDamage, type FeaturePreview } from "../../shared/tfrecord/index.js";
 import { toNumber, withExamples } from "../flags.js";
 import { EXIT, JsonArrayPrinter, nearby, print, printable, say } from "../output.js";

@@ -1,14 +1,14 @@
 import { sum } from "../../shared/collections/index.js";
 import { baseName } from "../../shared/locations/index.js";
 import { cards, type Html, html, renderPage, type Section } from "../../shared/report/index.js";
-import { counted, formatNumber, formatPercent } from "../../shared/text/index.js";
+import { counted, formatBytes, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { describeDamage } from "../../shared/tfrecord/index.js";
 import type { ClassCounts } from "./classes.js";
 import { type ShardMix, sizesOf } from "./mixing.js";
 import type { ShuffleCounts, ShuffleOutcome } from "./outcome.js";
 import type { ShuffleRequest } from "./request.js";
 import type { FileDamage } from "./steps/scatter.js";
-import { describeMixing, formatBytes } from "./summary.js";
+import { describeMixing } from "./summary.js";
 
 export interface ReportContents {
   request: ShuffleRequest;

@@ -1,14 +1,9 @@
-import { alignColumns, counted, formatNumber, formatPercent } from "../../shared/text/index.js";
+import { alignColumns, counted, formatBytes, formatNumber, formatPercent } from "../../shared/text/index.js";
 import type { ClassCounts } from "./classes.js";
 import { sizesOf } from "./mixing.js";
 import type { ShuffleOutcome } from "./outcome.js";
 
 const SHOWN_CLASSES = 20;
-
-export function formatBytes(bytes: number): string {
-  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes * 1.0005)) / 3));
-  return power === 0 ? counted(bytes, "byte") : `${(bytes / 1000 ** power).toPrecision(3)} ${" kMGT"[power]}B`;
-}
 
 export function classTable(classes: ClassCounts, total: number): string[] {
   if (classes.perClass.length === 0) return [];

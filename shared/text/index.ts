@@ -13,6 +13,12 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   return `${formatNumber(count)} ${count === 1 ? singular : plural}`;
 }
 
+/** As in "12 bytes" and "1.50 MB". Sizes that would round to 1,000 take the next unit. */
+export function formatBytes(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes / 0.9995)) / 3));
+  return power === 0 ? counted(bytes, "byte") : `${(bytes / 1000 ** power).toPrecision(3)} ${" kMGT"[power]}B`;
+}
+
 /** As in "a, b, c and 12 more". */
 export function someOf(items: readonly string[], most = 5): string {
   if (items.length <= most) return items.join(", ");
