@@ -3,6 +3,7 @@ import { z } from "zod";
 import { functionsFor, pipelines } from "../functions/index.js";
 import { checkTasks, LONGEST_REST_MS } from "../functions/runs/check-tasks.js";
 import { claim } from "../functions/runs/claim-run.js";
+import { finishRun } from "../functions/runs/finish-run.js";
 import { runFunctions } from "../functions/runs/index.js";
 import type { Context, Service, Step } from "../shared/define/functions.js";
 import { type StepReply, serveStep, stepCall } from "../shared/define/serve.js";
@@ -124,6 +125,8 @@ export class Machine {
     else this.log.emit({ type: "step", name: step.name, title: step.title });
     const stage = step === checkTasks ? stageRef.parse(body.input).stage : undefined;
     this.tracer?.called({ name: step.name, title: step.title, stage });
+    // Whoever sees that a run has ended should find its steps there too.
+    if (step === finishRun) await this.tracer?.save();
 
     const reply = await this.serve(step, body);
     this.signal.throwIfAborted();

@@ -66,7 +66,11 @@ function welcome(url: string, { inbox, output, endpoints, schedules, settings }:
 function describe({ time, event, pipeline, run, origin, reused, error }: Announcement): string {
   const subject = [pipeline, run, origin && `(${nearby(origin)})`].filter(Boolean).join(" ");
   const line = `${new Date(time).toTimeString().slice(0, 8)}  ${event.padEnd(8)}  ${subject}`;
-  if (error) return `${line}\n${[error.message, `Fix: ${error.fix}`].map((text) => " ".repeat(10) + text).join("\n")}`;
+  if (error) return `${line}
+${error.message}
+Fix: ${error.fix}`.replaceAll("
+", "
+".padEnd(11));
   return reused ? `${line}: nothing had changed` : line;
 }
 

@@ -32,7 +32,7 @@ function program({ project, region }: Placement): string {
 import { Trainyard } from "trainyard/infra";
 
 // Schedules and presets are in a file of their own, which "trainyard dev" reads too.
-const shared = JSON.parse(readFileSync(new URL("${SETTINGS_FILE}", import.meta.url), "utf8"));
+const shared = JSON.parse(readFileSync(new URL("${SETTINGS_FILE}", import.meta.url), "utf8").trim());
 
 // node_modules/trainyard/docs/cloud-setup.md lists every setting.
 export const { settings, endpoints } = new Trainyard("trainyard", {

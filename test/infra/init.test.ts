@@ -41,6 +41,10 @@ test("the project's program yields the whole stack, from the packed copy", async
   const noAssets = Object.fromEntries(pipelines.flatMap(({ assets }) => assets).map(({ path }) => [path, false]));
   writeFiles(join(base, "cloud"), {
     "index.js": read("cloud/index.js").replace("region:", `assetFiles: ${JSON.stringify(noAssets)}, region:`),
+    "trainyard.settings.json": JSON.stringify({
+      ...JSON.parse(read("cloud/trainyard.settings.json")),
+      quietSeconds: 7,
+    }),
     "preview.js": `
       import { underMocks } from "../package/dist/test/infra/mocks.js";
       globalThis.fetch = () => Promise.reject(new Error("This test downloads nothing"));
@@ -51,7 +55,10 @@ test("the project's program yields the whole stack, from the packed copy", async
   const { stdout, stderr, status } = node(join(base, "cloud"), "preview.js");
   expect(status, stderr).toBe(0);
   const { resources, settings } = await stackGraph();
-  expect(JSON.parse(stdout)).toEqual({ names: resources.map(({ name }) => name), settings });
+  expect(JSON.parse(stdout)).toEqual({
+    names: resources.map(({ name }) => name),
+    settings: { ...settings, quietSeconds: 7 },
+  });
 });
 
 test("both build files preview unless told to deploy, with the Pulumi that we test", () => {

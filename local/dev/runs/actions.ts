@@ -1,5 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
+import { pipelines } from "../../../functions/index.js";
+import { REQUEST_FILE, startDrop } from "../../../functions/runs/drops.js";
 import { endRun, isResumable } from "../../../functions/runs/finish-run.js";
 import { InputError, TransientError } from "../../../shared/errors/index.js";
 import { within } from "../../../shared/locations/index.js";
@@ -47,15 +49,16 @@ async function stopExecution({ objects }: Yard, { id, execution }: RunRecord): P
 
 /** Asks again. With its input as it was, a run goes on from where it stopped; with a mended one, it is a new run. */
 export async function retryRun(yard: Yard, id: string): Promise<Submission> {
-  const { objects, triggers, dispatcher, board, site } = yard;
+  const { dispatcher, board } = yard;
   const { row, record, submission } = await findSubject(yard, id);
   if (isActive(row)) {
     throw new InputError("wrong-state", `${id} is still under way`, { fix: "Wait for it, or cancel it first." });
   }
   const goesOn = row.status === "interrupted" || isResumable(row.error);
-  // What was mended may be the request file itself, or the preset for its folder.
-  const upload = !goesOn && row.origin && within(site.inbox, row.origin) && (await objects.stat(row.origin));
-  const again = upload ? await triggers.upload(upload) : submission?.text && (await triggers.message(submission.text));
+  const again =
+    goesOn || (submission && !record && isSettling(submission))
+      ? undefined
+      : await triggerAgain(yard, row.origin, submission?.text);
   if (again) return again;
 
   if (!record && submission?.execution) {
@@ -70,4 +73,20 @@ export async function retryRun(yard: Yard, id: string): Promise<Submission> {
   const request = (await board.traces(record.id, 1))[0]?.request ?? record.request;
   const argument = z.record(z.string(), z.json()).parse({ ...request, ...(goesOn && { force: false }) });
   return dispatcher.submit(record.pipeline, argument);
+}
+
+/** What was mended may be the request file itself, or the preset for a folder, so those are read afresh. */
+async function triggerAgain(
+  { objects, triggers, site }: Yard,
+  origin = "",
+  text?: string,
+): Promise<Submission | undefined> {
+  const path = within(site.inbox, origin);
+  if (!path) return text === undefined ? undefined : triggers.message(text);
+  const upload = await objects.stat(origin);
+  if (upload) return triggers.upload(upload);
+  const [pipeline = "", name, ...rest] = path.split("/");
+  const isDropFolder = name && rest.length === 0 && pipelines.some((one) => one.name === pipeline);
+  if (!isDropFolder || REQUEST_FILE.test(path)) return undefined;
+  return triggers.deliver((context) => startDrop(pipelines, { pipeline, name }, "", context));
 }

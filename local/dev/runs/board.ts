@@ -12,7 +12,7 @@ import { compareText } from "../../../shared/text/index.js";
 import { executionState } from "../../adapters/executions.js";
 import { type Trace, traces, tracesFolder } from "../../trace.js";
 import type { RunList, RunRow, Status } from "../views.js";
-import { type Dispatcher, isSettling } from "./dispatcher.js";
+import type { Dispatcher } from "./dispatcher.js";
 import type { Submission, Submissions } from "./submissions.js";
 
 export interface RunQuery {
@@ -56,7 +56,7 @@ export class Board {
     const ids = await readdir(runsFolder(this.settings)).catch(() => []);
     const records = (await pMap(ids, (id) => this.record(id), { concurrency: 16 })).flatMap((one) => one ?? []);
     const recorded = new Set(records.map(({ id }) => id));
-    const runless = this.submissions.all().filter(({ run }) => !run || !recorded.has(run));
+    const runless = this.submissions.all().filter(({ run = "", next }) => !next && !recorded.has(run));
     return [
       ...(await Promise.all(records.map((record) => this.runRow(record)))),
       ...runless.map((one) => this.requestRow(one)),
@@ -112,7 +112,7 @@ function stepUnderWay(trace: Trace | undefined): RunRow["step"] {
 
 /** Where a request found its result already made. The state folder may have no record of that run. */
 export function placeAskedFor(submission: Submission): OutputPlace | undefined {
-  if (submission.found !== "reused" || isSettling(submission)) return undefined;
+  if (submission.found !== "reused") return undefined;
   try {
     const { pipeline, request } = parseRequest(pipelines, submission.execution?.argument);
     return pipeline.destination(request);

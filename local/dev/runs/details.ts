@@ -24,7 +24,7 @@ export interface Subject {
 }
 
 export async function findSubject({ board, submissions }: Yard, id: string): Promise<Subject> {
-  const submission = submissions.find(id);
+  const submission = submissions.find(submissions.find(id)?.next ?? id);
   const record = await board.record(submission?.run ?? id);
   if (record) return { row: await board.runRow(record), record, submission, run: record.id, place: placeOf(record) };
   if (submission) {

@@ -137,7 +137,7 @@ export class Dispatcher {
     const log = new RunLog(home.settings, (event) => {
       if (event.type === "run") submissions.change(submission, { run: event.run }).catch(onProblem);
     });
-    const { executions, onAnnouncement } = this.reception();
+    const { executions, onAnnouncement, made } = this.reception();
     const watching = { objects, everySeconds: Math.max(1, siteOf(home.settings).quietSeconds / 5) };
     flight.machine = new Machine(home, log, signal, {
       pool: this.pool,
@@ -154,9 +154,8 @@ export class Dispatcher {
       const result = await own.result(
         await own.start(workflow, submission.run ? { ...argument, force: false } : argument),
       );
-      if (isSettling(submission)) return await submissions.remove(submission);
-      const { claim } = ending.parse(result);
-      how = { found: claim === "reused" || claim === "joined" ? claim : undefined };
+      const claim = ending.safeParse(result).data?.claim;
+      how = { next: made[0]?.id, found: claim === "reused" || claim === "joined" ? claim : undefined };
     } catch (thrown) {
       if (signal.aborted) return;
       how = { error: errorOf(thrown) };

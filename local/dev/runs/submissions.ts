@@ -18,6 +18,8 @@ const submission = z.object({
   execution: z.object({ workflow: z.string(), argument: z.record(z.string(), z.json()) }).optional(),
   /** The text of a message that was rejected. */
   text: z.string().optional(),
+  /** For a wait on a folder's uploads: the submission that it ended in. */
+  next: z.string().optional(),
   run: z.string().optional(),
   found: z.enum(["reused", "joined"]).optional(),
   error: errorBody.optional(),
@@ -68,7 +70,7 @@ export class Submissions {
     return this.inTurn(() => records.write(this.objects, this.locationOf(one), one));
   }
 
-  remove(one: Submission): Promise<void> {
+  private remove(one: Submission): Promise<void> {
     this.known.delete(one.id);
     return this.inTurn(() => this.objects.delete(this.locationOf(one)));
   }

@@ -3,10 +3,13 @@ import type { ErrorBody } from "../../dev/views.js";
 
 export function Problem({ error, title }: { error: ErrorBody | undefined; title?: string }): JSX.Element | null {
   if (!error) return null;
+  // Further lines are often a table, lined up with spaces.
+  const [cause, ...more] = error.message.split("\n");
   return (
     <div class="notice problem" role="alert">
       {title && <p class="soft">{title}</p>}
-      <p class="cause">{error.message}</p>
+      <p class="cause">{cause}</p>
+      {more.length > 0 && <pre>{more.join("\n")}</pre>}
       <p>
         <b>Fix:</b> {error.fix}
       </p>
