@@ -29,7 +29,7 @@ export function sampleNeighbours(version: OpenVersion, { ids, frequencies }: Cat
 export function neighboursSection(samples: readonly Neighbours[], isNamed: boolean): Section | false {
   const tile = ({ id, name, frequency, matches }: Neighbours): Html =>
     html`<div data-name="${[name ?? id, ...matches.map((one) => one.name ?? one.id)].join(" ")}">
-      <h3>${name ?? id} <span class="soft">${name && html`<code>${id}</code>, `}in ${counted(frequency, "group")}</span></h3>
+      <h3>${name ?? id}<br><span class="soft">${name && html`<code>${id}</code>, `}in ${counted(frequency, "group")}</span></h3>
       <table class="wide">${matches.map((one) => html`<tr><td class="text">${one.name ?? one.id}</td><td class="soft">${one.score.toFixed(2)}</td></tr>`)}</table>
     </div>`;
   return (

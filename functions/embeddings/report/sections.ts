@@ -56,14 +56,13 @@ export function filesSection(
   example: string | undefined,
 ): Section {
   const version = `models/${outputs.version}`;
-  const short = (value: number): number => Number(value.toPrecision(3));
+  const [least, most] = [length.min, length.max].map((value) => Number(value.toPrecision(3)));
+  const lengths =
+    least === most ? `Every vector's length is ${most}.` : `The vectors' lengths run from ${least} to ${most}.`;
   const files = [
     [`${version}/${VERSION_FILES.csv}`, `Each item's id and its ${metrics.dimensions} values, with no header.`],
     [`${version}/${VERSION_FILES.tfrecords}`, "The same, as TensorFlow Examples."],
-    [
-      `${version}/${VERSION_FILES.statistics}`,
-      `The spread of each dimension. The vectors' lengths run from ${short(length.min)} to ${short(length.max)}.`,
-    ],
+    [`${version}/${VERSION_FILES.statistics}`, `The spread of each dimension. ${lengths}`],
     [FILES.dropped, "Every item and group that lost rows, with the reason."],
   ];
   const word = (text: string): string => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
