@@ -66,11 +66,7 @@ function welcome(url: string, { inbox, output, endpoints, schedules, settings }:
 function describe({ time, event, pipeline, run, origin, reused, error }: Announcement): string {
   const subject = [pipeline, run, origin && `(${nearby(origin)})`].filter(Boolean).join(" ");
   const line = `${new Date(time).toTimeString().slice(0, 8)}  ${event.padEnd(8)}  ${subject}`;
-  if (error) return `${line}
-${error.message}
-Fix: ${error.fix}`.replaceAll("
-", "
-".padEnd(11));
+  if (error) return `${line}\n${error.message}\nFix: ${error.fix}`.replaceAll("\n", `\n${" ".repeat(10)}`);
   return reused ? `${line}: nothing had changed` : line;
 }
 
