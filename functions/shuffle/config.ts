@@ -1,6 +1,8 @@
 /** DeepVariant's dataset config, line for line as its own script writes it. Training reads it as protobuf text. */
+import type { ObjectReader } from "../../shared/ports/objects.js";
+import { manifestLocation, manifests } from "../../shared/runs/manifest.js";
 import type { ClassCounts } from "./classes.js";
-import { SHARD_GLOB } from "./names.js";
+import { placeOf, SHARD_GLOB } from "./names.js";
 import type { ShuffleRequest } from "./request.js";
 
 const octal = (sign: string): string =>
@@ -26,4 +28,11 @@ export function datasetConfig(request: ShuffleRequest, { perClass }: ClassCounts
     "",
     "",
   ].join("\n");
+}
+
+/** A config is never deleted, so the last run's still matches the new shards, and training would trust its count. */
+export async function outdatedConfig(objects: ObjectReader, request: ShuffleRequest): Promise<string[]> {
+  const old = (await manifests.find(objects, manifestLocation(placeOf(request))))?.elsewhere?.[0]?.to;
+  if (!old || old === request.outputDatasetConfigPbtxt || !(await objects.stat(old))) return [];
+  return [`${old} describes the shards that this run replaced, so its counts may now be wrong.`];
 }

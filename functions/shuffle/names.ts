@@ -26,7 +26,11 @@ export function shardName({ part }: Place, shard: number, shards: number): strin
   return `${part}${shardSuffix(shard, shards)}.tfrecord.gz`;
 }
 
-/** Whether the config's glob would match a file of this name. */
+/** The prefix whose config's glob would match a file of this name. */
+export function partOf(name: string): string | undefined {
+  return /^(.+)-.{5}-of-.{5}\.tfrecord\.gz$/su.exec(name)?.[1];
+}
+
 export function isShardName({ part }: Place, name: string): boolean {
-  return name.startsWith(part) && /^-[^/]{5}-of-[^/]{5}\.tfrecord\.gz$/u.test(name.slice(part.length));
+  return partOf(name) === part;
 }

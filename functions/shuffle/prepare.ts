@@ -10,6 +10,7 @@ import { findInfos } from "./inputs/example-info.js";
 import { expandAll, filesIn, isFolder } from "./inputs/patterns.js";
 import { DROPPED_NAME, INFO_NAME, isShardName, placeOf, REPORT_NAME } from "./names.js";
 import type { ShuffleRequest } from "./request.js";
+import { isInfoFromRun } from "./side-files.js";
 
 export interface Inputs {
   files: ObjectInfo[];
@@ -18,7 +19,13 @@ export interface Inputs {
 
 export async function findInputs(objects: ObjectReader, request: ShuffleRequest): Promise<Inputs> {
   const files = await expandAll(objects, request.inputPatternList);
-  return { files, infos: await findInfos(objects, files, join(placeOf(request).folder, INFO_NAME)) };
+  const place = placeOf(request);
+  const found = await findInfos(objects, files);
+  const standing = found.find(({ uri }) => uri === join(place.folder, INFO_NAME));
+  const infos = found.filter((info) => info !== standing);
+  // The output folder's side file is an input only if the user put it there. It then goes first, to be the one that is kept.
+  if (standing && !(await isInfoFromRun(objects, place))) infos.unshift(standing);
+  return { files, infos };
 }
 
 export async function prepare(

@@ -1,10 +1,11 @@
 import { sum } from "../../shared/collections/index.js";
-import { baseName } from "../../shared/locations/index.js";
+import { baseName, within } from "../../shared/locations/index.js";
 import { cards, type Html, html, renderPage, type Section } from "../../shared/report/index.js";
 import { counted, formatBytes, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { describeDamage } from "../../shared/tfrecord/index.js";
 import type { ClassCounts } from "./classes.js";
 import { type ShardMix, sizesOf } from "./mixing.js";
+import { placeOf } from "./names.js";
 import type { ShuffleCounts, ShuffleOutcome } from "./outcome.js";
 import type { ShuffleRequest } from "./request.js";
 import type { FileDamage } from "./steps/scatter.js";
@@ -39,7 +40,7 @@ export function shuffleReport(contents: ReportContents): string {
   const { records, shards, bytes, uncompressedBytes, duplicates, leftOut, files } = outcome.counts;
   const order = request.seed === undefined ? "in order of their SHA-1" : `with seed ${request.seed}`;
   return renderPage({
-    title: request.outputDatasetName ?? baseName(request.outputPatternPrefix ?? ""),
+    title: `Shuffled records: ${request.outputDatasetName ?? placeOf(request).part}`,
     subtitle: `The records of ${counted(files, "file")}, shuffled ${order}.`,
     lead: cards([
       [formatNumber(records), records === 1 ? "record" : "records"],
@@ -136,12 +137,14 @@ function accountsSection({ outcome: { counts, outputs }, damage }: ReportContent
 }
 
 function filesSection({ request, outcome: { outputs } }: ReportContents): Section {
+  const nearby = (location: string | undefined): string | undefined =>
+    location && (within(placeOf(request).folder, location) ?? location);
   const rows = [
-    ["Input", request.inputPatternList.join(", ")],
-    ["Shards", outputs.shards],
-    ["Dataset config", outputs.config],
-    ["Example info", outputs.exampleInfo],
-    ["Damaged records", outputs.dropped],
+    ["Input", request.givenPatterns],
+    ["Shards", nearby(outputs.shards)],
+    ["Dataset config", nearby(outputs.config)],
+    ["Example info", nearby(outputs.exampleInfo)],
+    ["Damaged records", nearby(outputs.dropped)],
   ];
   return {
     title: "Files",

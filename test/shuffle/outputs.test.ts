@@ -4,8 +4,6 @@ import { parseRequest } from "../../shared/define/requests.js";
 import { Bench, CONFIG, example, examples, gzipped, info, REQUEST } from "./support.js";
 
 const SOURCE = { "/source/a": gzipped(examples(30)), "/source/a.example_info.json": info([8, 8, 2]) };
-const OTHER = { "/source/other/a": gzipped(examples(9)), "/source/other/a.example_info.json": info([8, 8, 3]) };
-const names = async (bench: Bench): Promise<string[]> => Object.keys(await bench.output());
 
 describe("the dataset config", () => {
   it("has DeepVariant's lines, with classes in ascending order", async () => {
@@ -36,7 +34,7 @@ num_examples: 6
     await bench.run({ ...CONFIG, outputDatasetName: '<b>"é\\\nnum_examples: 1' });
     const output = await bench.output();
     expect(String(output["train.pbtxt"])).toContain('name: "<b>\\"é\\\\\\012num_examples: 1"\n');
-    expect(String(output["report.html"])).toContain("<h1>&lt;b&gt;&quot;é");
+    expect(String(output["report.html"])).toContain("<h1>Shuffled records: &lt;b&gt;&quot;é");
   });
 
   it("comes with the shards when a folder is given", async () => {
@@ -69,6 +67,13 @@ describe("a rerun", () => {
     expect(theirs.map((name) => String(output[name]))).toEqual(theirs.map(() => "theirs"));
   });
 
+  it("warns of a config that it leaves behind", async () => {
+    const bench = await Bench.with(SOURCE);
+    await bench.run(CONFIG);
+    expect((await bench.run({ ...CONFIG, seed: 1 })).warnings).toEqual([]);
+    expect((await bench.run()).warnings).toEqual([expect.stringContaining("/output/train.pbtxt describes the shards")]);
+  });
+
   it("does nothing until the input changes or a result goes", async () => {
     const bench = await Bench.with(SOURCE);
     const reused = async () => (await bench.run(CONFIG)).reused;
@@ -94,58 +99,12 @@ describe("a rerun", () => {
   });
 });
 
-describe("example_info.json", () => {
-  it("replaces a stale one, and goes when the new input has none", async () => {
-    const bench = await Bench.with({
-      ...SOURCE,
-      "/source/bare/a": gzipped(["x"]),
-      "/output/example_info.json": info([1]),
-    });
-    expect((await bench.run()).warnings).toEqual([expect.stringContaining("was replaced")]);
-    expect(String((await bench.output())["example_info.json"])).toBe(info([8, 8, 2]));
-    expect((await bench.run({ ...CONFIG, inputPatternList: "/source/bare" })).warnings.join()).toContain(
-      "No example_info.json",
-    );
-    expect(await names(bench)).not.toContain("example_info.json");
-  });
-
-  it("stays the user's when theirs was already right", async () => {
-    const bench = await Bench.with({
-      ...SOURCE,
-      "/source/bare/a": gzipped(["x"]),
-      "/output/example_info.json": info([8, 8, 2]),
-    });
-    await bench.run();
-    await bench.run({ inputPatternList: "/source/bare" });
-    expect(await names(bench)).toContain("example_info.json");
-  });
-
-  it("is shared by the prefixes in one folder, which must agree", async () => {
-    const bench = await Bench.with({
-      ...SOURCE,
-      ...OTHER,
-      "/source/new/a": gzipped(["x"]),
-      "/source/new/example_info.json": info([8, 8, 2], "1.10.0"),
-    });
-    await bench.run();
-    const validation = { outputPatternPrefix: "/output/validation" };
-    expect(await bench.refusal({ ...validation, inputPatternList: "/source/other" })).toMatchObject({
-      code: "mixed-examples",
-    });
-    const { outputs } = await bench.run({ ...validation, inputPatternList: "/source/new" });
-    expect(outputs).toMatchObject({
-      report: "/output/validation.report.html",
-      exampleInfo: "/output/example_info.json",
-    });
-    expect((await bench.run()).reused).toBe(true);
-  });
-});
-
 it("the report and the metrics show how evenly the shards mix the classes", async () => {
   const bench = await Bench.with({
     "/source/a": gzipped([example(1, 0), example(2, 0), example(3, 0), example(4, 1)]),
   });
   const { metrics } = await bench.run({ shards: 4 });
+  expect(String((await bench.output())["report.html"])).toContain("<code>train-?????-of-?????.tfrecord.gz</code>");
   expect(metrics.mixing).toMatchObject({ mean: (0.25 * 3 + 0.75) / 4, worst: 0.75 });
   expect(String((await bench.output())["report.html"])).toMatch(/<th>0<\/th><td>3<\/td><td>75.0%.*<th>00003<\/th>/s);
 

@@ -12,12 +12,12 @@ const info = z.object({ shape: z.unknown().optional(), channels: z.unknown().opt
 
 /**
  * For each input, the side file that is named after it, or else the first whose name starts as its does, or else its
- * folder's, which an earlier shuffle leaves. `output` is passed over, being the run's own.
+ * folder's, which an earlier shuffle leaves.
  */
-export async function findInfos(objects: ObjectReader, inputs: ObjectInfo[], output: string): Promise<ObjectInfo[]> {
+export async function findInfos(objects: ObjectReader, inputs: ObjectInfo[]): Promise<ObjectInfo[]> {
   const found = new Set<ObjectInfo>();
   for (const [folder, files] of groupBy(inputs, ({ uri }) => parent(uri))) {
-    const sides = (await filesIn(objects, folder)).filter(({ uri }) => uri.endsWith(INFO_NAME) && uri !== output);
+    const sides = (await filesIn(objects, folder)).filter(({ uri }) => uri.endsWith(INFO_NAME));
     const byName = new Map(sides.map((side) => [baseName(side.uri), side]));
     for (const { uri } of files) {
       const side =

@@ -14,7 +14,7 @@ import { refuseTooLarge, type Surveyed, secondsToScatter, survey } from "../inpu
 import { placeOf } from "../names.js";
 import { findInputs } from "../prepare.js";
 import { type ShuffleRequest, shuffleRequest } from "../request.js";
-import { refuseOtherLayout, stagedInfo } from "../side-files.js";
+import { infoToKeep, stagedInfo } from "../side-files.js";
 import { damageError, type Scattered, scatter } from "./scatter.js";
 
 const [FIRST, AGAIN] = ["scatter", "scatter-again"];
@@ -51,7 +51,8 @@ async function shareInput(run: Run<ShuffleRequest>, context: Context): Promise<P
   const info = await agreedInfo(objects, infos);
   if (info) {
     const bytes = await objects.read(info);
-    await refuseOtherLayout(objects, placeOf(run.request), bytes, info);
+    // A clash with the folder's other shards is refused before the work, and looked for again after it.
+    await infoToKeep(objects, placeOf(run.request), bytes, info);
     await objects.write(stagedInfo(run), bytes);
   }
   const surveyed = await surveyAll(run, files, ({ plain }) => !plain);

@@ -6,7 +6,7 @@ import type { Run } from "../../../shared/runs/run.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
 import { csvLines } from "../../../shared/tables/index.js";
 import { ClassTally } from "../classes.js";
-import { datasetConfig } from "../config.js";
+import { datasetConfig, outdatedConfig } from "../config.js";
 import { filesIn } from "../inputs/patterns.js";
 import { measureMixing, type ShardMix, sizesOf } from "../mixing.js";
 import { DROPPED_NAME, INFO_NAME, isShardName, placeOf, REPORT_NAME, SHARD_GLOB, shardName } from "../names.js";
@@ -64,7 +64,12 @@ export const writeConfig = defineRunStep({
         ...(dropped && { dropped: join(place.folder, dropped) }),
         report: join(place.folder, report),
       },
-      warnings: [...planned.warnings, ...warningsAbout(counts, request, hasInfo), ...(info?.warnings ?? [])],
+      warnings: [
+        ...planned.warnings,
+        ...warningsAbout(counts, request, hasInfo),
+        ...(info?.warnings ?? []),
+        ...(await outdatedConfig(objects, request)),
+      ],
     };
 
     if (dropped) files.push({ path: dropped, ...(await stage(run, DROPPED_NAME, await droppedCsv(damage))) });
