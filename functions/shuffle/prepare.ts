@@ -7,7 +7,7 @@ import type { ObjectInfo, ObjectReader } from "../../shared/ports/objects.js";
 import { mustBeUsableFolder } from "../../shared/runs/places.js";
 import type { Settings } from "../../shared/settings/index.js";
 import { findInfos } from "./inputs/example-info.js";
-import { expandAll, filesIn, isFolder } from "./inputs/patterns.js";
+import { expandAll, filesIn, identityOf, isFolder } from "./inputs/patterns.js";
 import { DROPPED_NAME, INFO_NAME, isShardName, placeOf, REPORT_NAME } from "./names.js";
 import type { ShuffleRequest } from "./request.js";
 import { isInfoFromRun } from "./side-files.js";
@@ -62,18 +62,12 @@ function withPrefix({ out = "", ...request }: ShuffleRequest, { stack }: Setting
   return { ...request, givenPrefix: givenPrefix && (!stack || isAbsolute(givenPrefix)) ? givenPrefix : prefix };
 }
 
-/** The same file may go by two paths, through a linked folder. */
-function isSameFile(a: ObjectInfo, b: ObjectInfo): boolean {
-  return a.uri === b.uri || (a.generation === b.generation && baseName(a.uri) === baseName(b.uri));
-}
-
 async function refuseOverlap(objects: ObjectReader, request: ShuffleRequest, files: ObjectInfo[]): Promise<void> {
   const place = placeOf(request);
-  const doomed = new Map((await filesIn(objects, place.folder)).map((info) => [baseName(info.uri), info]));
+  const present = await filesIn(objects, place.folder);
+  const doomed = new Set(present.filter(({ uri }) => isShardName(place, baseName(uri))).map(identityOf));
   for (const file of files) {
-    const name = baseName(file.uri);
-    const shard = isShardName(place, name) && doomed.get(name);
-    if (!shard || !isSameFile(shard, file)) continue;
+    if (!doomed.has(identityOf(file))) continue;
     throw new InputError("output-overlaps-source", `The new shards would replace ${file.uri}, which is an input`, {
       fix: "Choose another --output-pattern-prefix. If an earlier run wrote that file, narrow the pattern to leave it out.",
     });
@@ -91,7 +85,7 @@ async function refuseBadConfig(
   const place = placeOf(request);
   const fix = "Give --output-dataset-config-pbtxt a file of its own, such as training.dataset_config.pbtxt.";
   const existing = await objects.stat(config);
-  if (existing && [...files, ...infos].some((input) => isSameFile(input, existing))) {
+  if (existing && [...files, ...infos].some((input) => identityOf(input) === identityOf(existing))) {
     throw new InputError("output-overlaps-source", `The dataset config would replace ${config}, which is an input`, {
       fix,
     });

@@ -6,6 +6,8 @@ export interface ObjectInfo {
   /** Changes whenever the object is written. Opaque: compare it, never parse it. */
   generation: string;
   updatedMs: number;
+  /** In a store that has links, the same for every path to one file. It may change between runs, so never store it. */
+  identity?: string;
 }
 
 /** From `start` up to, and not including, `end`. A range past the object's end is cut short. */

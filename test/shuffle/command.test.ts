@@ -30,15 +30,8 @@ it("the original script's command line works, and the config quotes it as it was
     `# ${flags[0]}\n# ${flags[1]}\n#\n\nname: "HG001"\ntfrecord_path: "out/t-?????-of-?????.tfrecord.gz"\nnum_examples: 7\n`,
   );
 
-  symlinkSync("out", join(folder, "link"));
-  const overlap = await trainyard(folder, [
-    "shuffle",
-    "link/t-*",
-    "--output-pattern-prefix",
-    "out/t",
-    "--workers",
-    "1",
-  ]);
+  symlinkSync("out/t-00000-of-00001.tfrecord.gz", join(folder, "link"));
+  const overlap = await trainyard(folder, ["shuffle", "link", "--output-pattern-prefix", "out/t", "--workers", "1"]);
   expect(overlap).toMatchObject({ status: 2, stderr: expect.stringContaining("which is an input") });
   const beam = await trainyard(folder, ["shuffle", ...flags, "--direct_num_workers=0"]);
   expect(beam).toMatchObject({ status: 2, stderr: expect.stringContaining("Use --workers") });

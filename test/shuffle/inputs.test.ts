@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { expandAll } from "../../functions/shuffle/inputs/patterns.js";
 import { refuseTooLarge, survey } from "../../functions/shuffle/inputs/survey.js";
@@ -43,6 +44,13 @@ describe("a pattern", () => {
   ])("%s is an error, even beside one that matches", async (pattern, message) => {
     await expect(matched("e*", pattern)).rejects.toThrow(message);
   });
+});
+
+it("a file is read once through a linked folder, and its twin in another folder is read too", async () => {
+  const folder = tempFolder({ "run1/a": "x", "run2/a": "x" });
+  symlinkSync("run1", `${folder}/same`);
+  const files = await expandAll(new FolderObjects(), [folder]);
+  expect(files.map(({ uri }) => uri)).toEqual([`${folder}/run1/a`, `${folder}/run2/a`]);
 });
 
 describe("damage", () => {

@@ -112,11 +112,16 @@ export async function expand(objects: ObjectReader, pattern: string): Promise<Ob
   });
 }
 
-/** Every file that any of the patterns names, once. */
+export const identityOf = ({ identity, uri }: ObjectInfo): string => identity ?? uri;
+
+/** Every file that any of the patterns names, once. Links under other names stay, as caches link files that are alike. */
 export async function expandAll(objects: ObjectReader, patterns: readonly string[]): Promise<ObjectInfo[]> {
   const files = new Map<string, ObjectInfo>();
   for (const pattern of patterns) {
-    for (const info of await expand(objects, pattern)) files.set(info.uri, info);
+    for (const info of await expand(objects, pattern)) {
+      const key = `${identityOf(info)}/${baseName(info.uri)}`;
+      if (!files.has(key)) files.set(key, info);
+    }
   }
   return [...files.values()];
 }

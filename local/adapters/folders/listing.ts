@@ -26,7 +26,10 @@ function statNow(path: string): BigIntStats | undefined {
 
 export function infoOf(uri: string, stats: BigIntStats | undefined): ObjectInfo | undefined {
   if (!stats?.isFile()) return undefined;
-  return { uri, size: Number(stats.size), generation: generationOf(stats), updatedMs: Number(stats.mtimeMs) };
+  const generation = generationOf(stats);
+  // Some network file systems reuse inode numbers, so a number alone would not do.
+  const identity = `${stats.ino}-${generation}`;
+  return { uri, size: Number(stats.size), generation, updatedMs: Number(stats.mtimeMs), identity };
 }
 
 /** Follows symbolic links, except one that leads back to a folder that is being listed. */
