@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { withoutRunner } from "../../shared/beam/index.js";
-import { grouped, option } from "../../shared/define/options.js";
+import { flagOf, grouped, option } from "../../shared/define/options.js";
 import { commonOptions } from "../../shared/define/pipeline.js";
 import { InputError } from "../../shared/errors/index.js";
 import { DATASET_NAMES } from "./datasets/index.js";
 import { imageOptions, tableOptions } from "./encoders/options.js";
 import { checkShares } from "./plan/shares.js";
+import { NO_COLUMN } from "./source/roles.js";
 import { transcriptionOptions } from "./transcription/options.js";
 
 const text = z.string().min(1);
@@ -15,6 +16,7 @@ const column = (holds: string): z.ZodOptional<z.ZodString> =>
 
 /** The options that only one encoder reads. */
 const OWN_OPTIONS = { transcription: transcriptionOptions, image: imageOptions, table: tableOptions };
+const MANIFEST_OPTIONS = ["idColumn", "pathColumn", "labelColumn", "groupColumn", "splitColumn", "sheet"] as const;
 
 export const splitRequest = z
   .strictObject({
@@ -50,8 +52,9 @@ export const splitRequest = z
     exactShares: option(z.boolean().default(false), {
       description: "Meet the shares as closely as a small set allows. Adding rows can then move others.",
     }),
-    maxLoss: option(share.default(0.5), {
-      description: "Fail when more than this share of the rows is missing, undecodable or invalid.",
+    maxLoss: option(share.optional(), {
+      description:
+        "Fail when more than this share of the rows is missing, undecodable or invalid. Unless given, 0.1, though a small set may lose 10 rows, up to half.",
     }),
 
     ...grouped("Manifests", {
@@ -82,6 +85,14 @@ export const splitRequest = z
     if (request.resize && request.maxSide) refuse("--resize and --max-side are both given", "Give one of them.");
     if (request.dataset && !["transcription", undefined].includes(request.encoder)) {
       refuse(`--dataset is for the transcription encoder, not ${request.encoder}`, "Leave out --encoder.");
+    }
+    for (const name of request.dataset ? MANIFEST_OPTIONS : []) {
+      const isIgnoring = request[name] === NO_COLUMN && (name === "groupColumn" || name === "splitColumn");
+      if (request[name] === undefined || isIgnoring) continue;
+      refuse(
+        `${flagOf(name)} is for a manifest, and --dataset reads none`,
+        "Leave it out, or list the tracks in a manifest of your own.",
+      );
     }
   });
 

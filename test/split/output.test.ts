@@ -144,6 +144,31 @@ describe("rows that cannot be used", () => {
     expect((await bench.objects.read(list)).toString()).toBe(await bench.text("dropped.csv"));
   });
 
+  it.for([
+    [200, 20, "no failure"],
+    [200, 21, "21 of 200 rows cannot be used (10.5%, where --max-loss allows 10.0%)"],
+    [30, 10, "no failure"],
+    [30, 11, "11 of 30 rows cannot be used"],
+    [9, 5, "where --max-loss allows 50.0%"],
+  ] as const)("are by default a tenth, or ten of a small set: of %i, %i", async ([count, lost, message]) => {
+    const rows = numbered(count, (at) => `r${at},${at < lost ? "gone" : "there"}`);
+    expect(await failure({ "manifest.csv": csv("id,path", rows), there: "x" })).toContain(message);
+  });
+
+  it("are warned of with the splits and labels that they took", async () => {
+    const rows = ["a,0,cat,train", "b,1,cat,train", "c,2,cat,val", "d,gone,owl,test", "e,empty,bat,test"];
+    const { warnings } = await run({
+      "manifest.csv": csv("id,path,label,split", rows),
+      0: "0",
+      1: "1",
+      2: "2",
+      empty: "",
+    });
+    expect(warnings).toEqual([
+      '2 of 5 rows (40.0%) could not be used, including all of the test split and every row of 2 labels ("bat", "owl"). dropped.csv gives the reasons.',
+    ]);
+  });
+
   it("fail the run when none is left, whatever the limit", async () => {
     expect(await failure({ "manifest.csv": csv("id,path", ["a,gone"]) }, { maxLoss: 1 })).toMatch(
       /^permanent too-many-lost/,

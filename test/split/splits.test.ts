@@ -47,7 +47,44 @@ describe("hashed splits", () => {
   });
 });
 
+describe("groups", () => {
+  it("are one whatever their case, also where given splits divide them", async () => {
+    const { splits } = await runTable(
+      "id,x,group",
+      numbered(100, (at) => `r${at},${at},${at % 2 ? "Ann" : "ann"}${at >> 1}`),
+    );
+    for (let at = 0; at < 100; at += 2) expect(splits[`r${at + 1}`]).toBe(splits[`r${at}`]);
+    const { warnings } = await runTable("id,x,group,split", ["a,1,Ann,test", "b,2,ann,train", "c,3,Bo,val"]);
+    expect(warnings).toEqual([expect.stringContaining('divide 1 group, such as "Ann"')]);
+  });
+
+  it("are suggested where a column looks like one, unless the user has chosen", async () => {
+    const of = async (options = {}) => (await runTable("id,x,Patient ID", grouped(200, 2), options)).warnings;
+    expect(await of()).toEqual([expect.stringContaining('add --group-column "Patient ID"')]);
+    expect([await of({ groupColumn: "none" }), await of({ groupColumn: "patient_id" })]).toEqual([[], []]);
+  });
+
+  it("are warned of where some rows have none", async () => {
+    const { warnings } = await runTable("id,x,group", [...grouped(200, 2), "y,-1,", "z,-2,"]);
+    expect(warnings).toEqual([expect.stringContaining('"group" is empty in 2 rows')]);
+  });
+
+  it("are warned of where a large one swells a held-out split", async () => {
+    const rows = [...grouped(100, 1), ...numbered(100, (at) => `n${at},-${at + 1},NA`)];
+    const seed = numbered(99, (at) => at).find(
+      (at) => createHash("sha256").update(`${at}:group:na`).digest("hex") > "f",
+    );
+    const { warnings } = await runTable("id,x,group", rows, { splitSeed: seed ?? 0 });
+    expect(warnings).toEqual([expect.stringMatching(/^The test split has 5\d\.\d% .* "NA", has 100 rows/)]);
+  });
+});
+
 describe("given splits", () => {
+  it("are warned of where two words are merged into one split", async () => {
+    const { warnings } = await runTable("id,x,split", ["a,1,Train", "b,2,train", "c,3,eval", "d,4,test", "e,5,val"]);
+    expect(warnings).toEqual(['The given splits "eval", "test" were merged into test.']);
+  });
+
   it("are read in the usual spellings, and an unknown one leaves its row out", async () => {
     const words = ["training", "TRAIN", "val", "Valid", "dev", "validation", "test", "testing", "omitted"];
     const { splits, bench } = await runTable(
@@ -127,6 +164,12 @@ describe("identical content", () => {
     const { counts } = await runTable("id,x,y,group,split", ["a,1,2,g,train", "b,1,2,h,test", "c,2,1,i,val"]);
     expect(counts.identicalContents).toBe(1);
   });
+
+  it("is judged by a table's written columns, even where one has the group's value", async () => {
+    const rows = ["a,1,2,first,1,train", "b,1,2,second,7,test", "c,2,1,first,8,val"];
+    const { bench } = await runTable("id,x,y,remark,group,split", rows, { columnTypes: ["remark:skip"] });
+    expect((await bench.rows("identical.csv")).map(({ id }) => id)).toEqual(["b", "a"]);
+  });
 });
 
 describe("bad input", () => {
@@ -145,6 +188,7 @@ describe("bad input", () => {
     [{ encoder: null }, /--encoder is missing.*looks like one for --encoder bytes/],
     [{ encoder: "byte" }, /There is no encoder "byte". Give bytes/],
     [{ maxSide: 100 }, /--max-side is for the image encoder, not bytes/],
+    [{ dataset: "guitarset", encoder: null, groupColumn: "player" }, /--group-column is for a manifest/],
     [{ runner: "DataflowRunner" }, /does not use Beam/],
     [{ manifest: "/source/absent.csv" }, /neither a file nor a folder with a manifest/],
     [{ pathColumn: "where" }, /has no column "where"/],

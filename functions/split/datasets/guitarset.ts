@@ -2,14 +2,14 @@
 import { InputError } from "../../../shared/errors/index.js";
 import { baseName, join } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
-import type { Excluded, SourceRow } from "../encoders/encoder.js";
+import type { SourceRow } from "../encoders/encoder.js";
 import { filesUnder, notThisDataset, sourceRow } from "./folder.js";
 
 const FILE = /^(\d\d_[^_]+_(?:comp|solo))(?:(\.jams)|_mic\.(?:wav|flac))$/;
 const STYLES: Record<string, string> = { BN: "Bossa Nova", SS: "Singer-Songwriter" };
 
 /** It has no official split. Each piece was played twelve times, and those takes are kept together. */
-export async function* guitarsetRows(folder: string, objects: ObjectReader): AsyncGenerator<SourceRow | Excluded> {
+export async function* guitarsetRows(folder: string, objects: ObjectReader): AsyncGenerator<SourceRow> {
   const [annotations, recordings] = [new Map<string, string>(), new Map<string, string>()];
   for await (const uri of filesUnder(folder, objects)) {
     const [, id, jams] = FILE.exec(baseName(uri)) ?? [];
@@ -27,13 +27,12 @@ export async function* guitarsetRows(folder: string, objects: ObjectReader): Asy
   if (recordings.size === 0)
     throw notThisDataset(folder, "GuitarSet", "microphone recordings, which audio_mono-mic.zip holds");
 
-  for (const [id, path] of recordings) {
+  // Every take has both files, so one that lacks either is lost, and is listed with the file that it should have.
+  for (const id of new Set([...recordings.keys(), ...annotations.keys()])) {
     const piece = id.split("_")[1] ?? "";
     const style = piece.replace(/\d.*/, "");
+    const path = recordings.get(id) ?? join(folder, "audio_mono-mic", `${id}_mic.wav`);
     const notes = annotations.get(id) ?? join(folder, "annotation", `${id}.jams`);
     yield sourceRow({ id, path, notes, group: piece, label: STYLES[style] ?? style });
-  }
-  for (const [id, uri] of annotations) {
-    if (!recordings.has(id)) yield { id, reason: "no-audio", detail: `There is ${uri}, but no ${id}_mic.wav` };
   }
 }

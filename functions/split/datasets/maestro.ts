@@ -22,16 +22,20 @@ const COLUMNS = {
 
 type Entry = Record<keyof typeof COLUMNS, string>;
 
-export async function* maestroRows(folder: string, objects: ObjectReader): AsyncGenerator<SourceRow | Excluded> {
+export async function* maestroRows(
+  folder: string,
+  objects: ObjectReader,
+  { maxDuration = MAESTRO_LIMIT_SECONDS }: { maxDuration?: number | undefined } = {},
+): AsyncGenerator<SourceRow | Excluded> {
   const metadata = await findMetadata(folder, objects);
   const entries = metadata.endsWith(".csv") ? csvEntries(metadata, objects) : await jsonEntries(metadata, objects);
   for await (const { midi, audio, split, composer, title, duration } of entries) {
     const id = midi.replace(/\.midi?$/, "");
-    if (Number(duration) >= MAESTRO_LIMIT_SECONDS) {
+    if (Number(duration) >= maxDuration) {
       yield {
         id,
         reason: "too-long",
-        detail: `It lasts ${Math.floor(Number(duration))} s, and basic-pitch's limit is ${MAESTRO_LIMIT_SECONDS}`,
+        detail: `It lasts ${Math.floor(Number(duration))} s, and --max-duration is ${maxDuration}`,
       };
       continue;
     }

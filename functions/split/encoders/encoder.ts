@@ -115,5 +115,9 @@ export interface DatasetLayout {
   /** From --destination to the folder that holds train/, validation/ and test/. --timestamped replaces it. */
   splitsFolder: string;
   /** In any order. It is called more than once in a run, and throws an InputError if `folder` is not this dataset. */
-  rows(folder: string, objects: ObjectReader): AsyncIterable<SourceRow | Excluded>;
+  rows(
+    folder: string,
+    objects: ObjectReader,
+    options?: { maxDuration?: number | undefined },
+  ): AsyncIterable<SourceRow | Excluded>;
 }

@@ -3,6 +3,7 @@ import { join } from "../../../shared/locations/index.js";
 import type { Run } from "../../../shared/runs/run.js";
 import { csvLines, quote } from "../../../shared/tables/index.js";
 import { compareText, counted, formatNumber, formatPercent } from "../../../shared/text/index.js";
+import type { Split } from "../encoders/encoder.js";
 import { type Drop, parseDrop } from "../plan/entries.js";
 import type { SplitRequest } from "../request.js";
 import { Sorter } from "../sorter.js";
@@ -17,12 +18,20 @@ export interface Reason {
 }
 
 const EXAMPLES = 8;
+const MAX_LABELS = 100_000;
+
+/** A tenth is more than stray bad files explain, except in a small set, where a few rows are that already. */
+function usualLimit(rows: number): number {
+  return Math.min(0.5, Math.max(0.1, 10 / rows));
+}
 
 /** The rows that are left out, in order of id. */
 export class LeftOut {
   rows = 0;
   /** Those that no rule left out on purpose. */
   lost = 0;
+  readonly lostFrom: Record<Split, number> = { train: 0, validation: 0, test: 0 };
+  readonly lostLabels = new Set<string>();
   private readonly byReason = new Map<string, Reason>();
   private readonly sorter: Sorter;
 
@@ -37,8 +46,11 @@ export class LeftOut {
     const examples = [...known.examples, drop].sort((a, b) => compareText(a.id, b.id)).slice(0, EXAMPLES);
     this.byReason.set(drop.reason, { reason: drop.reason, rows: known.rows + 1, examples });
     this.rows++;
-    if (!drop.intended) this.lost++;
     this.sorter.add(line);
+    if (drop.intended) return;
+    this.lost++;
+    if (drop.split) this.lostFrom[drop.split]++;
+    if (drop.label && this.lostLabels.size < MAX_LABELS) this.lostLabels.add(drop.label);
   }
 
   spillIfFull(): Promise<void> {
@@ -64,10 +76,11 @@ export class LeftOut {
   async mustBeBearable(total: number): Promise<void> {
     const { request, state, context } = this.run;
     const wanted = total - (this.rows - this.lost);
-    if (this.rows < total && this.lost / wanted <= request.maxLoss) return;
+    const allowed = request.maxLoss ?? usualLimit(wanted);
+    if (this.rows < total && this.lost / wanted <= allowed) return;
     const list = join(state, FILES.dropped);
     await context.objects.write(list, this.csv());
-    const limit = `${formatPercent(this.lost / wanted)}, where --max-loss allows ${formatPercent(request.maxLoss)}`;
+    const limit = `${formatPercent(this.lost / wanted)}, where --max-loss allows ${formatPercent(allowed)}`;
     const loss =
       this.rows < total
         ? `${formatNumber(this.lost)} of ${counted(wanted, "row")} cannot be used (${limit})`

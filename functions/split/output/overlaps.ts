@@ -18,12 +18,13 @@ export function crossesSplits({ rows }: Spread): boolean {
   return SPLITS.filter((split) => rows[split] > 0).length > 1;
 }
 
-/** Finds how the rows with one key, such as a group or a content, lie across the splits. */
+/** Finds how the rows with one key, such as a group or a content, lie across the splits. Case is ignored. */
 export class Overlaps {
   constructor(readonly sorter: Sorter) {}
 
   add(key: string, split: Split, id: string): void {
-    if (key !== "") this.sorter.add(JSON.stringify([key, split, id]));
+    const folded = key.toLowerCase();
+    if (key !== "") this.sorter.add(JSON.stringify(folded === key ? [key, split, id] : [folded, split, id, key]));
   }
 
   /** One for each key, in order. */
@@ -32,7 +33,7 @@ export class Overlaps {
     for await (const lines of this.sorter.sorted()) {
       const closed: Spread[] = [];
       for (const { key, split, id } of lines.map(parseMember)) {
-        if (open?.key !== key) {
+        if (open?.key.toLowerCase() !== key.toLowerCase()) {
           if (open) closed.push(open);
           open = { key, rows: { train: 0, validation: 0, test: 0 }, ids: {} };
         }
@@ -65,6 +66,6 @@ export class Overlaps {
 }
 
 function parseMember(line: string): Member {
-  const [key, split, id] = JSON.parse(line) as [string, Split, string];
+  const [folded, split, id, key = folded] = JSON.parse(line) as [string, Split, string, string?];
   return { key, split, id };
 }

@@ -80,8 +80,9 @@ export class Assigner {
     });
   }
 
+  /** "Ann" and "ann" are one group: to join two that differ costs little, and to part one leaks. */
   private groupHash(group: string): string {
-    return seededHash(this.request.splitSeed, `group:${group}`);
+    return seededHash(this.request.splitSeed, `group:${group.toLowerCase()}`);
   }
 
   private async settleUnits(): Promise<void> {

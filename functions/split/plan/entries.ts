@@ -4,6 +4,9 @@ import type { Dropped, Excluded, FileColumn, Row, SourceRow, Split } from "../en
 export interface Drop extends Excluded {
   /** Left out by a rule, and so no loss. */
   intended: boolean;
+  /** What the row would have been, as far as that is known. */
+  label?: string;
+  split?: Split | "";
 }
 
 const MAX_DETAIL = 1000;
@@ -37,11 +40,13 @@ export function parseEntry(line: string, split: Split): Entry {
   return { row: { id, split, path, notes, contours, label, group, columns }, sizes };
 }
 
-export function dropLine({ id, reason, detail, intended }: Drop): string {
-  return JSON.stringify([id, reason, detail, intended]);
+type DropFields = [string, string, string, boolean, string, Split | ""];
+
+export function dropLine({ id, reason, detail, intended, label = "", split = "" }: Drop): string {
+  return JSON.stringify([id, reason, detail, intended, label, split]);
 }
 
 export function parseDrop(line: string): Drop {
-  const [id, reason, detail, intended] = JSON.parse(line) as [string, string, string, boolean];
-  return { id, reason, detail, intended };
+  const [id, reason, detail, intended, label, split] = JSON.parse(line) as DropFields;
+  return { id, reason, detail, intended, label, split };
 }

@@ -20,6 +20,8 @@ const survey = z.object({
   classes: z.array(z.string()).optional(),
   /** The table encoder's columns. */
   columns: z.array(typedColumn).optional(),
+  /** The columns by which two rows without files are the same. */
+  content: z.array(z.string()).optional(),
   /** The digest of the user's module. */
   module: z.string().optional(),
 });

@@ -21,7 +21,12 @@ export interface Encoded {
 const MAX_READ_BYTES = 1e9;
 const CONTENT_DIGITS = 32;
 
-export async function encodeRow(entry: Entry, encoder: Encoder, objects: ObjectReader): Promise<Encoded | Drop> {
+export async function encodeRow(
+  entry: Entry,
+  encoder: Encoder,
+  objects: ObjectReader,
+  contentColumns: string[],
+): Promise<Encoded | Drop> {
   const { row } = entry;
   const files = new RowFiles(entry, objects);
   try {
@@ -29,7 +34,7 @@ export async function encodeRow(entry: Entry, encoder: Encoder, objects: ObjectR
     const typed = features.map(([name, value]) => ({ name, ...typedFeature(value) }));
     return {
       row,
-      content: await files.content(),
+      content: entry.sizes.path === undefined ? columnsDigest(row, contentColumns) : await files.content(),
       record: encodeExample(Object.fromEntries(typed.map(({ name, input }) => [name, input]))),
       uses: typed.map(({ name, dtype, length }) => ({
         name,
@@ -43,10 +48,11 @@ export async function encodeRow(entry: Entry, encoder: Encoder, objects: ObjectR
     };
   } catch (thrown) {
     const error = asDropped(thrown);
-    if (error instanceof Dropped) return dropOf(row.id, error);
+    const drop = (why: Dropped): Drop => ({ ...dropOf(row.id, why), label: row.label, split: row.split });
+    if (error instanceof Dropped) return drop(error);
     if (!(error instanceof InputError) || hasCode(error, "bad-encoder", "encoder-changed", "unknown-encoder"))
       throw error;
-    return dropOf(row.id, new Dropped("undecodable", `${error.message}. ${error.fix}`));
+    return drop(new Dropped("undecodable", `${error.message}. ${error.fix}`));
   }
 }
 
@@ -77,8 +83,6 @@ class RowFiles implements RowContext {
   readonly stream = (column: FileColumn): AsyncIterable<Buffer> => this.chunks(column);
 
   async content(): Promise<string> {
-    const { row, sizes } = this.entry;
-    if (sizes.path === undefined) return columnsDigest(row);
     if (this.hash === undefined) for await (const _chunk of this.chunks("path"));
     return (this.hash ?? "").slice(0, CONTENT_DIGITS);
   }
@@ -99,10 +103,9 @@ class RowFiles implements RowContext {
   }
 }
 
-/** The same values under another group are the same content, and a label alone is none. */
-function columnsDigest({ columns, group, label }: Row): string {
-  const values = Object.values(columns);
-  if (group !== "" && values.includes(group)) values.splice(values.indexOf(group), 1);
+/** A label alone is no content. */
+function columnsDigest({ columns, label }: Row, names: string[]): string {
+  const values = names.map((name) => columns[name] ?? "");
   return values.some((value) => value !== "" && value !== label)
     ? sha256(JSON.stringify(values)).slice(0, CONTENT_DIGITS)
     : "";

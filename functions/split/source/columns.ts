@@ -2,19 +2,7 @@ import { parseSplit } from "../../../shared/splits/index.js";
 import type { WantedColumn, WantedColumns } from "../../../shared/tables/index.js";
 import { type Encoder, FILE_COLUMNS, type Split } from "../encoders/encoder.js";
 import type { SplitRequest } from "../request.js";
-
-/** As the value of --group-column or --split-column, leaves that column unread. */
-export const NO_COLUMN = "none";
-
-const USUAL_NAMES = {
-  id: "id track_id file_id sample_id example_id record_id row_id",
-  path: "path file file_path file_name audio audio_path audio_file audio_filename image image_path image_file uri",
-  notes: "notes notes_path notes_file midi midi_path midi_file midi_filename",
-  contours: "contours contours_path contours_file f0 f0_path f0_file",
-  label: "label label_name class_name class category species target",
-  group: "group group_id",
-  split: "split ml_use data_split subset set partition",
-};
+import { NO_COLUMN, USUAL_NAMES } from "./roles.js";
 
 export function wantedColumns(request: SplitRequest, { files }: Pick<Encoder, "files">): WantedColumns<string> {
   const column = (role: "id" | "path" | "label" | "group" | "split"): WantedColumn => {

@@ -1,17 +1,21 @@
 import { InputError } from "../../../shared/errors/index.js";
 import { parent, resolve, within } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
-import { inspect, type Note, type Table, type TableRow, tableOf } from "../../../shared/tables/index.js";
+import { inspect, type Note, nameKey, type Table, type TableRow, tableOf } from "../../../shared/tables/index.js";
 import { type Encoder, FILE_COLUMNS, type FileColumn, type SourceRow } from "../encoders/encoder.js";
 import type { Drop } from "../plan/entries.js";
 import type { SplitRequest } from "../request.js";
 import { datasetCsvColumns, wantedColumns } from "./columns.js";
+import { LIKELY_GROUP } from "./roles.js";
 
 export interface Source {
   /** Whether any row can name a file that the encoder reads. */
   namesFiles: boolean;
   /** The names in each row's `columns`. */
   columns: string[];
+  /** The column that was read as the group, or else one that looks as if it should be. */
+  groupColumn?: string | undefined;
+  likelyGroup?: string | undefined;
   delimiter?: string | undefined;
   /** Reads from the start, on each call. */
   rows(note?: Note): AsyncIterable<Array<SourceRow | Drop>>;
@@ -39,10 +43,14 @@ export async function openManifest(
     return Object.fromEntries([...named, ...others.map((name, at) => [`#${at}`, { names: [], override: name }])]);
   }
 
+  const isLikelyGroup = (name: string): boolean =>
+    LIKELY_GROUP.test(nameKey(name)) && !Object.values(roles.columns).includes(name);
   const folder = parent(request.manifest);
   return {
     namesFiles: FILE_COLUMNS.some((column) => roles.columns[column]),
     columns: others,
+    groupColumn: roles.columns.group,
+    likelyGroup: request.groupColumn || roles.columns.group ? undefined : roles.header.find(isLikelyGroup),
     delimiter: table.delimiter,
     async *rows(note) {
       // The notes on which column was chosen come first, and only from the table that had to choose.

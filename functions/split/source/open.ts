@@ -3,8 +3,8 @@ import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { datasetLayout } from "../datasets/index.js";
 import type { Encoder } from "../encoders/encoder.js";
 import type { SplitRequest } from "../request.js";
-import { NO_COLUMN } from "./columns.js";
 import { openManifest, type Source } from "./manifest.js";
+import { NO_COLUMN } from "./roles.js";
 
 export async function openSource(request: SplitRequest, encoder: Encoder, objects: ObjectReader): Promise<Source> {
   if (!request.dataset) return openManifest(request, encoder, objects);
@@ -17,7 +17,7 @@ export async function openSource(request: SplitRequest, encoder: Encoder, object
     namesFiles: true,
     columns: [],
     async *rows() {
-      for await (const rows of inBatches(layout.rows(request.manifest, objects), 256)) {
+      for await (const rows of inBatches(layout.rows(request.manifest, objects, request), 256)) {
         yield rows.map((row) => ("reason" in row ? { ...row, intended: true } : { ...row, ...ignored }));
       }
     },

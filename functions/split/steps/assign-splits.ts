@@ -8,6 +8,7 @@ import { type Encoder, SPLITS, type Split } from "../encoders/encoder.js";
 import { openEncoder, openSurveyor } from "../encoders/index.js";
 import { LeftOut } from "../output/left-out.js";
 import { Assigner } from "../plan/assign.js";
+import { Doubts } from "../plan/doubts.js";
 import { bytesOf, type Drop, dropLine } from "../plan/entries.js";
 import { type Surveyor, surveyLocation, surveys } from "../plan/survey.js";
 import { TaskCutter } from "../plan/tasks.js";
@@ -52,6 +53,7 @@ export const assignSplits = defineRunStep({
     const surveyor = await openSurveyor(request, source, context);
     const assigner = new Assigner(request, () => new Sorter(objects, run.scratch));
     const leftOut = new LeftOut(run);
+    const doubts = new Doubts();
     const notes = new Set<string>();
     const note = (text: string): void => void notes.add(text);
 
@@ -66,10 +68,11 @@ export const assignSplits = defineRunStep({
         const given = givenSplit(located.row.split);
         const drop = given === undefined ? unknownSplit(located.row) : located.drop;
         if (drop) {
-          leftOut.add(dropLine(drop));
+          leftOut.add(dropLine({ ...drop, label: located.row.label, split: given ?? "" }));
           assigner.addLeftOut(located.row, given ?? "");
         } else {
           counts[given ? "given" : "drawn"]++;
+          doubts.see(located.row, given ?? "");
           assigner.add(located, given ?? "");
         }
       }
@@ -80,7 +83,11 @@ export const assignSplits = defineRunStep({
 
     const tasks = await cutTasks(run, assigner, encoder, surveyor);
     await leftOut.mustBeBearable(counts.rows);
-    await surveys.write(objects, surveyLocation(run), surveyor.finish(note));
+    doubts.tell(source, note);
+    const survey = surveyor.finish(note);
+    const read = survey.columns?.map(({ name }) => name) ?? source.columns;
+    const content = read.filter((name) => name !== source.groupColumn);
+    await surveys.write(objects, surveyLocation(run), { ...survey, content });
     const dropped = leftOut.rows > 0 ? join(run.scratch, "dropped.jsonl") : undefined;
     if (dropped) await objects.write(dropped, asText(leftOut.lines()));
     await encodeBatch.plan(run, STAGE, null, tasks, { localSeconds: LOCAL_TASK_SECONDS });

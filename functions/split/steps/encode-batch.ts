@@ -47,7 +47,9 @@ export const encodeBatch = defineTask({
   async run({ items: [item], tick }, run, context): Promise<Receipt> {
     if (!item) throw new Error("A task has one item");
     const { objects } = context;
-    const encoder = await openEncoder(run.request, context, await surveys.read(objects, surveyLocation(run)));
+    const survey = await surveys.read(objects, surveyLocation(run));
+    const encoder = await openEncoder(run.request, context, survey);
+    const encode = (entry: Entry): Promise<Encoded | Drop> => encodeRow(entry, encoder, objects, survey.content ?? []);
     const entries = (await objects.read(item.rows))
       .toString()
       .split("\n")
@@ -56,7 +58,7 @@ export const encodeBatch = defineTask({
     const [features, tallies] = [new FeatureUses(), new Tallies()];
 
     async function* records(): AsyncGenerator<Encoded> {
-      for await (const result of eachRow(entries, encoder, (entry) => encodeRow(entry, encoder, objects))) {
+      for await (const result of eachRow(entries, encoder, encode)) {
         if ("reason" in result) {
           ledger.dropped.push(dropLine(result));
           continue;

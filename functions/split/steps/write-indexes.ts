@@ -60,7 +60,7 @@ export const writeIndexes = defineRunStep({
       counts,
       given,
       drawn,
-      lost: leftOut.lost,
+      leftOut,
       groups,
       contents,
       labels: accounts.labels.all(),

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { type DatasetName, datasetLayout } from "../../../functions/split/datasets/index.js";
 import { collect } from "../../../shared/collections/index.js";
 import { MemoryObjects } from "../../simulation/memory-objects.js";
+import { Bench } from "../support.js";
 
 async function rowsOf(name: DatasetName, files: Record<string, string>, folder = "/d") {
   const objects = new MemoryObjects();
@@ -39,7 +40,7 @@ describe("GuitarSet", () => {
         split: "",
       },
       { id: "02_Jazz2-187-F#_solo", notes: "/d/annotation/02_Jazz2-187-F#_solo.jams", label: "Jazz" },
-      { id: "01_Rock1-90-C#_solo", reason: "no-audio" },
+      { id: "01_Rock1-90-C#_solo", path: "/d/audio_mono-mic/01_Rock1-90-C#_solo_mic.wav" },
     ]);
   });
 
@@ -77,6 +78,12 @@ describe("MAESTRO", () => {
       },
       { id: "2018/1", reason: "too-long" },
     ]);
+  });
+
+  it("keeps longer performances under a higher --max-duration", async () => {
+    const bench = await new Bench().put({ "maestro-v3.0.0.csv": csv });
+    const { error } = await bench.attempt({ manifest: "/source", dataset: "maestro", encoder: null, maxDuration: 901 });
+    expect(error?.message).toMatch(/^None of the 2 rows can be used. 2 missing/);
   });
 
   it("refuses two versions together, and metadata that is not its own", async () => {

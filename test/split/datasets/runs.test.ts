@@ -12,7 +12,7 @@ function filesOf(folder: string) {
 
 describeWithData("--dataset", () => {
   it.each([
-    ["guitarset", "03_BN3-119-G_solo", { "no-audio": 1 }, /3 notes lay outside A0 to C8/],
+    ["guitarset", "03_BN3-119-G_solo", { missing: 1 }, /3 notes lay outside A0 to C8/],
     ["maestro", "2018/MIDI-Unprocessed_Chamber3_MID--AUDIO_10_R3_2018_wav--1", {}, /4,195 notes began past the end/],
     ["slakh", "Track00001-S00", { drums: 1, "no-audio": 9 }, /103 notes began past the end/],
   ])("%s goes from its own folder to where basic-pitch looks", async (dataset, id, leftOut, warning) => {
