@@ -1,11 +1,6 @@
-import { alignColumns, counted, formatNumber, formatPercent } from "../../shared/text/index.js";
+import { alignColumns, counted, formatBytes, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { SPLITS } from "./encoders/encoder.js";
 import type { SplitCounts, SplitOutcome } from "./outcome.js";
-
-export function formatBytes(bytes: number): string {
-  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
-  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["B", "kB", "MB", "GB", "TB"][power]}`;
-}
 
 /** A header, and a row for each split. */
 export function splitTable(counts: SplitCounts): string[][] {

@@ -131,3 +131,9 @@ it.for([
   await bench.run({ manifest: "/source/split/x", encoder: null });
   expect((await bench.manifest()).encoder).toBe(encoder);
 });
+
+it("warns of a table's column whose whole parts a float32 would change", async () => {
+  const rows = ["a,1700000060.25,0.123456789,1700000061,train", "b,1.5,1.5,2,test", "c,2.5,2.5,3,val"];
+  const { warnings } = await runTable("id,when,x,count,split", rows);
+  expect(warnings).toEqual([expect.stringMatching(/^The column "when" .* "1700000060.25" in the row "a"/)]);
+});

@@ -25,7 +25,7 @@ export async function encodeRow(
   entry: Entry,
   encoder: Encoder,
   objects: ObjectReader,
-  contentColumns: string[],
+  contentColumns = Object.keys(entry.row.columns),
 ): Promise<Encoded | Drop> {
   const { row } = entry;
   const files = new RowFiles(entry, objects);

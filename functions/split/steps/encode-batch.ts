@@ -49,7 +49,7 @@ export const encodeBatch = defineTask({
     const { objects } = context;
     const survey = await surveys.read(objects, surveyLocation(run));
     const encoder = await openEncoder(run.request, context, survey);
-    const encode = (entry: Entry): Promise<Encoded | Drop> => encodeRow(entry, encoder, objects, survey.content ?? []);
+    const encode = (entry: Entry): Promise<Encoded | Drop> => encodeRow(entry, encoder, objects, survey.content);
     const entries = (await objects.read(item.rows))
       .toString()
       .split("\n")

@@ -16,10 +16,14 @@ import { isCode, isInteger, isNoValue, listItems, toFloat } from "./cells.js";
 
 type Asked = TypedColumn["type"] | "skip";
 
+/** Whether a float32 would be out by a whole unit, as it is by up to a minute for a Unix time. */
+const isCoarse = (value: number): boolean => Math.abs(value) < 2 ** 53 && Math.abs(Math.fround(value) - value) >= 1;
+
 class ColumnValues {
   private readonly seen = { cells: 0, lists: 0, integers: 0, fractions: 0, codes: 0, texts: 0 };
   private readonly marks = new Set<DecimalMark>();
   private firstText: string | undefined;
+  private firstCoarse: string | undefined;
   private firstAmbiguous: string | undefined;
   private hasAmbiguousComma = false;
 
@@ -34,6 +38,7 @@ class ColumnValues {
     this.seen.cells++;
     if (items) this.seen.lists++;
     for (const text of items ?? [cell]) {
+      if (text.length > 7 && isCoarse(Number(text))) this.firstCoarse ??= `${quote(text)} in the row ${quote(id)}`;
       if (isCode(text)) this.seen.codes++;
       else if (isInteger(text)) this.seen.integers++;
       else if (toFloat(text, ".") !== undefined) this.seeFraction(text, id);
@@ -51,6 +56,11 @@ class ColumnValues {
       const fix = `--column-types ${quote(`${name}:${fractions > 0 ? "float" : "int64"}`)}`;
       note(
         `The column ${quote(name)} is mostly numbers, but was written as text because of ${this.firstText}. To make it numbers, add ${fix}.`,
+      );
+    }
+    if (!asked && type === "float" && this.firstCoarse) {
+      note(
+        `The column ${quote(name)} was written as 32-bit floats, which keep about 7 digits, too few for ${this.firstCoarse}. To keep them all, add --column-types ${quote(`${name}:text`)}.`,
       );
     }
     return { name, type, list, mark: type === "text" || list ? "." : this.mark(delimiter) };
