@@ -27,7 +27,8 @@ module.exports = {
     forbid(
       "functions-see-only-ports",
       // runtime/ is the code inside a user's main.mjs, and source/ gives the compilers the real folder that they need.
-      { path: "^functions/[^/]+/", pathNot: "^functions/component/(runtime|source)/" },
+      // load-check/ starts a process, and gives it real files.
+      { path: "^functions/[^/]+/", pathNot: "^functions/(component/(runtime|source)|embeddings/load-check)/" },
       {
         path: "^(shared/gcp/|node_modules/(@google-cloud|@duckdb|undici)/|(fs|fs/promises|net|https?|child_process)$)",
       },

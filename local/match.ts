@@ -4,6 +4,7 @@ import { resolveVersion } from "../shared/registry/index.js";
 import { toLocation } from "./home.js";
 import { localObjects } from "./ports.js";
 
+export { unknownIds } from "../functions/embeddings/serving/calls.js";
 export type { Matches };
 
 export interface MatchOptions {

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { unknownIds } from "../../functions/embeddings/serving/calls.js";
-import { openEmbeddings } from "../../local/match.js";
+import { openEmbeddings, unknownIds } from "../../local/match.js";
 import { alignColumns, someOf } from "../../shared/text/index.js";
 import { toNumber, withExamples } from "../flags.js";
 import { EXIT, print, printJson, say, sayError } from "../output.js";

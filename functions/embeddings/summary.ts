@@ -28,7 +28,7 @@ function verdict({ metrics, outputs, status }: EmbeddingsOutcome): string[] {
       : []),
     status === "succeeded"
       ? `Version ${outputs.version} became current.`
-      : `Version ${outputs.version} was refused. It is kept for inspection, but is not current.`,
+      : `Version ${outputs.version} was refused. It is kept for inspection, and this run did not make it current.`,
     ...metrics.gates.map(({ passed, detail }) => `  ${passed ? "" : "Failed: "}${detail}`),
   ];
 }

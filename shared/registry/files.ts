@@ -32,11 +32,25 @@ export async function fillFolder(objects: Objects, folder: string, sources: read
   return true;
 }
 
-/** Puts back those files of a published version that have been deleted or cut short. */
-export async function restoreFiles(objects: Objects, folder: string, sources: readonly Source[]): Promise<void> {
-  for (const { path, from, size } of sources) {
-    if ((await objects.stat(join(folder, path)))?.size !== size) await objects.copy(from, join(folder, path));
+/**
+ * Puts back those files of a published version that have been deleted or cut short. Answers false, and changes nothing,
+ * if it was made of other files: they have been damaged since, or the same work gave other bytes this time.
+ */
+export async function restoreFiles(
+  objects: Objects,
+  folder: string,
+  listed: ReadonlyArray<Omit<Source, "from">>,
+  sources: readonly Source[],
+): Promise<boolean> {
+  const lost: Source[] = [];
+  for (const source of sources) {
+    const { path, from, size } = source;
+    if (!listed.some((file) => file.path === path && file.size === size)) return false;
+    if ((await objects.stat(join(folder, path)))?.size !== size) lost.push(source);
+    else if (!(await haveSameBytes(objects, from, join(folder, path)))) return false;
   }
+  for (const { path, from } of lost) await objects.copy(from, join(folder, path));
+  return true;
 }
 
 async function haveSameBytes(objects: Objects, a: string, b: string): Promise<boolean> {

@@ -93,7 +93,8 @@ export async function resolveVersion(objects: ObjectReader, location: string): P
 
 /**
  * Stores a version, and makes it current if every gate passes. The caller holds the destination's lease. Publishing
- * the same candidate again finds the first one, so neither a retry nor a forced run adds a version.
+ * the same candidate again finds the first one, so neither a retry nor a forced run adds a version, unless the bytes
+ * differ.
  */
 export async function publishVersion(objects: Objects, out: string, candidate: Candidate): Promise<Version> {
   const { files, judge, ...facts } = candidate;
@@ -108,11 +109,11 @@ export async function publishVersion(objects: Objects, out: string, candidate: C
     }),
   );
 
-  const same = [current, ...known.filter((one) => one.baseline === current?.version)].find(
-    (one) => one?.key === candidate.key,
-  );
-  if (same) await restoreFiles(objects, versionFolder(out, same.version), sources);
-  let published = same;
+  let published: Version | undefined;
+  for (const one of [current, ...known.filter(({ baseline }) => baseline === current?.version)]) {
+    if (published || one?.key !== candidate.key) continue;
+    if (await restoreFiles(objects, versionFolder(out, one.version), one.files, sources)) published = one;
+  }
   for (let number = numberOf(known.at(-1)?.version ?? "v0") + 1; !published; number++) {
     const folder = versionFolder(out, `v${number}`);
     if (!(await fillFolder(objects, folder, sources))) continue;

@@ -12,14 +12,24 @@ export interface Promotion {
   previous?: string;
 }
 
+/** Fails if the version in this folder could not serve. */
+export type Trial = (folder: string, version: Version) => Promise<unknown>;
+
 const LONGEST_HISTORY = 100;
 
 /** Makes a version current. One that a gate refused needs `force`. */
-export async function promote(objects: Objects, out: string, name: string, force: boolean): Promise<Promotion> {
+export async function promote(
+  objects: Objects,
+  out: string,
+  name: string,
+  force: boolean,
+  trial?: Trial,
+): Promise<Promotion> {
   const pointer = await findPointer(objects, out);
   const version = await usableVersion(objects, out, /^\d+$/.test(name) ? `v${name}` : name);
   const previous = pointer?.value.version;
   if (version.version === previous) return { current: previous, previous };
+  await trial?.(versionFolder(out, version.version), version);
   if (!passed(version) && !force) {
     const reasons = version.gates.flatMap((gate) => (gate.passed ? [] : gate.detail));
     throw new InputError("refused-version", `${version.version} was refused. ${reasons.join(" ")}`, {
@@ -32,7 +42,7 @@ export async function promote(objects: Objects, out: string, name: string, force
 }
 
 /** Goes back to the version that was current before the present one. */
-export async function rollBack(objects: Objects, out: string): Promise<Promotion> {
+export async function rollBack(objects: Objects, out: string, trial?: Trial): Promise<Promotion> {
   const pointer = await findPointer(objects, out);
   const known = await listVersions(objects, out);
   if (known.length === 0) throw nothingPublished(out);
@@ -43,7 +53,8 @@ export async function rollBack(objects: Objects, out: string): Promise<Promotion
       fix: `Choose one with "trainyard models promote". There are: ${names(known)}.`,
     });
   }
-  await usableVersion(objects, out, name);
+  const version = await usableVersion(objects, out, name);
+  await trial?.(versionFolder(out, name), version);
   await movePointer(objects, out, pointer, { version: name, earlier: earlier.length > 0 ? earlier : undefined });
   return { current: name, previous };
 }

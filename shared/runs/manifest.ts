@@ -6,8 +6,9 @@ import { sha256 } from "../digest/index.js";
 import { InputError } from "../errors/index.js";
 import { baseName, isAbsolute, join } from "../locations/index.js";
 import type { ObjectReader } from "../ports/objects.js";
+import { readVersion, versionFolder } from "../registry/index.js";
 import { findPointer, POINTER_PATH } from "../registry/pointer.js";
-import { StoredFormat } from "../stored/index.js";
+import { StoredFormat, unlessMissing } from "../stored/index.js";
 
 export const MANIFEST_NAME = "trainyard-manifest.json";
 
@@ -98,10 +99,15 @@ export async function findFinished(
   if (found?.run !== id || found.provisional) return undefined;
   // A promotion or a rollback moves the pointer, and a repeat of the run must not move it back.
   const pointed = found.requires.some(({ path }) => path === POINTER_PATH);
-  const current = pointed ? (await findPointer(objects, place.folder))?.value.version : undefined;
+  const { status, outputs, warnings } = found.outcome;
+  const refused = status === "refused" && typeof outputs.version === "string" ? outputs.version : undefined;
+  const current = pointed || refused ? (await findPointer(objects, place.folder))?.value.version : undefined;
   if (pointed && !current) return undefined;
-  const { outputs, warnings } = found.outcome;
-  if (current && current !== outputs.version) warnings.push(`${current} has since been made current, and stays so.`);
+  const stored = refused ? await unlessMissing(readVersion(objects, versionFolder(place.folder, refused))) : undefined;
+  if (current && current !== (refused ? stored?.baseline : outputs.version)) {
+    const again = refused && refused !== current ? " --force judges this run against it." : "";
+    warnings.push(`${current} has since been made current, and stays so.${again}`);
+  }
 
   const fixed = found.requires.filter(({ path }) => path !== POINTER_PATH);
   const inside = [...fixed, ...found.files].map((file) => ({ ...file, to: join(place.folder, file.path) }));

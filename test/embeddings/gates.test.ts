@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { statisticsOf } from "../../functions/embeddings/export/statistics.js";
 import { examine } from "../../functions/embeddings/load-check/examine.js";
-import { type Evidence, judge } from "../../functions/embeddings/quality/gates.js";
+import { type Evidence, judge, waysForward } from "../../functions/embeddings/quality/gates.js";
 import type { EmbeddingsRequest } from "../../functions/embeddings/request.js";
 import { buildIndex } from "../../functions/embeddings/search/index.js";
 import { MemoryObjects } from "../simulation/memory-objects.js";
@@ -25,7 +25,7 @@ const version = (items: number, heldOut = lifted(2)) => ({
 
 function verdict(
   changes: Partial<Evidence>,
-  current?: ReturnType<typeof version>,
+  current?: Parameters<typeof judge>[1],
   options?: Partial<EmbeddingsRequest>,
 ) {
   const evidence = { statistics, check, heldOut: lifted(2), ...changes };
@@ -87,7 +87,8 @@ describe("the gates", () => {
   it.each([
     ["few items held out now", lifted(1.2, 99), lifted(2)],
     ["few held out then", lifted(1.2), lifted(2, 99)],
-    ["an interval that reaches the current lift", lifted(1.2, 1000, 0.9), lifted(2)],
+    ["an interval that reaches the current lift", lifted(1.2, 200, 0.9), lifted(2, 200)],
+    ["a current lift that may itself have been luck", lifted(1.55, 600, 0.4), lifted(2, 600, 0.5)],
   ])("warn, and do not refuse, with %s", (_title, heldOut, before) => {
     expect(verdict({ heldOut }, version(1000, before))).toEqual({
       failed: [],
@@ -95,7 +96,35 @@ describe("the gates", () => {
     });
   });
 
+  it("refuse a collapse of the hit rate, though popularity has too few hits to make the lift sure", () => {
+    const flat = (hits: number) => ({
+      ...lifted(2 * hits + 1, 5000, 30 * hits),
+      ...{ hitRate: hits / 5000, popularityHitRate: 0 },
+    });
+    expect([200, 780].map((hits) => verdict({ heldOut: flat(hits) }, version(1000, flat(1000))).failed)).toEqual([
+      ["lift"],
+      [],
+    ]);
+  });
+
+  it("name a way forward for each refusal, and offer to promote only what can be served", () => {
+    const ways = (changes: Partial<Evidence>, options?: Partial<EmbeddingsRequest>) => {
+      const { gates } = judge({ statistics, check, ...changes }, undefined, requestWith({ dimensions: 2, ...options }));
+      return waysForward({ version: "v2", gates }, "my songs").join(" ");
+    };
+    expect(ways({})).toBe("");
+    expect(ways({}, { evalMaxLatency: 0 })).toMatch(/time them again.*models promote 'my songs' v2 --force$/);
+    for (const broken of [
+      { check: { failure: "" } },
+      { check: undefined, statistics: { ...statistics, notFinite: 1 } },
+    ]) {
+      expect(ways(broken)).toBe("v2 cannot be served. To build it again, add --force, or try another --method.");
+    }
+  });
+
   it("say so when nothing was held out to compare", () => {
+    const unmeasured = { ...version(1000), metrics: { items: 1000, dimensions: 2 } };
+    expect(verdict({}, unmeasured).warnings).toContain("v1 held no item out");
     expect(verdict({ heldOut: undefined }, version(1000)).warnings).toContain("as good as v1");
   });
 });

@@ -4,6 +4,7 @@ import * as maths from "../../functions/embeddings/maths/index.js";
 import { openVersion } from "../../functions/embeddings/serving/version.js";
 import { refuseTooLarge } from "../../functions/embeddings/training/limits.js";
 import { currentVersion } from "../../shared/registry/index.js";
+import { promote } from "../../shared/registry/promote.js";
 import type { StackSettings } from "../../shared/settings/stack.js";
 import { csvOf, playlists, stylesOf } from "./support.js";
 import { installation, OUT } from "./worlds.js";
@@ -42,9 +43,30 @@ describe("a run", () => {
 
     expect(worse).toMatchObject({ status: "refused", outputs: { version: "v2" } });
     expect(worse.metrics.gates.filter(({ passed }) => !passed)).toMatchObject([{ name: "lift" }]);
+    expect(worse.warnings.at(-1)).toContain(`trainyard models promote ${OUT} v2 --force`);
     expect((await currentVersion(world.objects, OUT))?.version).toBe("v1");
+
+    await promote(world.objects, OUT, "v2", true);
+    expect((await run("noise.csv")).warnings.at(-1)).toBe("v2 has since been made current, and stays so.");
     expect(world.problems).toEqual([]);
   });
+
+  it.each(["balanced-svd", "svd", "pmi-als"])(
+    "by %s finds no held-out item that only its own row tells of",
+    async (method) => {
+      // Each pair of items meets in one group at most, so a hit is chance (10 in 118) unless training saw the row.
+      const rows = Array.from({ length: 240 }, (_, group) =>
+        [group, group + (group < 120 ? 17 : 43)].map((item) => ({ grp: `g${group}`, item: `i${item % 120}` })),
+      ).flat();
+      const { world, run } = await installation({ "pairs.csv": csvOf(rows) });
+
+      const { metrics, outputs } = await run("pairs.csv", { method, dimensions: 60, evaluationGroups: 40 });
+
+      expect(metrics.hitRate).toBeLessThan(0.3);
+      const { matches } = (await openVersion(world.objects, outputs.model)).match(["i0"], 10);
+      expect(matches.filter(({ id }) => ["i17", "i43", "i77", "i103"].includes(id)).length).toBeGreaterThan(2);
+    },
+  );
 
   it("stores vectors with an anomaly as a refused version, with no index", async () => {
     const { world, run } = await installation(FILES);

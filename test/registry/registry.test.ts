@@ -8,10 +8,10 @@ beforeEach(() => {
   objects = new MemoryObjects();
 });
 
-async function publish(model: string, passed = true) {
+async function publish(model: string, passed = true, key = model) {
   await objects.write(`/in/${model}`, model);
   return publishVersion(objects, "/out", {
-    key: model,
+    key,
     pipeline: "toy",
     run: "ab",
     created: "2030-01-01T00:00:00.000Z",
@@ -47,6 +47,22 @@ describe("the registry", () => {
   it.for([true, false])("adds no version for the same candidate (passed: %s)", async (passed) => {
     expect(await publish("same", passed)).toEqual(await publish("same", passed));
     expect(await listVersions(objects, "/out")).toHaveLength(1);
+  });
+
+  it.for([
+    ["cut short", "sa", "v1"],
+    ["changed in place", "sane", "v2"],
+  ])("gives a sound version again after a file is %s", async ([, damage = "", version]) => {
+    await publish("same");
+    await objects.write("/out/models/v1/model", damage);
+    expect([(await publish("same")).version, (await publish("same")).version]).toEqual([version, version]);
+    expect(await current()).toBe("same");
+  });
+
+  it("never writes another build's file into a published version", async () => {
+    await publish("build", true, "key");
+    expect((await publish("longer build", true, "key")).version).toBe("v2");
+    expect(await text("/out/models/v1/model")).toBe("build");
   });
 
   it("judges an earlier candidate anew once the current version has changed", async () => {
@@ -121,6 +137,15 @@ describe("moving the pointer by hand", () => {
     await expect(promote(objects, "/out", "v1", false)).rejects.toEqual(fails("refused-version"));
     await promote(objects, "/out", "v1", true);
     expect(await current()).toBe("poor");
+  });
+
+  it("never points at a version that fails its trial", async () => {
+    for (const model of ["a", "b"]) await publish(model);
+    const trial = (folder: string) => Promise.reject(new Error(folder));
+
+    await expect(promote(objects, "/out", "v1", true, trial)).rejects.toThrow("/out/models/v1");
+    await expect(rollBack(objects, "/out", trial)).rejects.toThrow("/out/models/v1");
+    expect(await current()).toBe("b");
   });
 
   it("never points at a version that is missing or damaged", async () => {

@@ -13,7 +13,7 @@ import type { TrainingSize } from "./types.js";
 
 const LAMBDA = 1;
 /** A step solves one side, so this is 20 iterations. */
-export const ALS_STEPS = 40;
+const ALS_STEPS = 40;
 const LEAST_IMPROVEMENT = 0.01;
 /** Conjugate gradients take at least this many turns a row, and more while a step costs under `SPARE_WORK`. */
 export const LEAST_TURNS = 3;

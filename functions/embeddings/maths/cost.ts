@@ -1,6 +1,6 @@
 import { MOST_BYTES } from "../../../shared/wasm/index.js";
-import { ALS_STEPS, alsBytes, alsWidth, LEAST_TURNS } from "./als.js";
-import { svdBytes, svdSteps, svdWidth } from "./svd.js";
+import { alsBytes, alsWidth, LEAST_TURNS } from "./als.js";
+import { svdBytes, svdWidth } from "./svd.js";
 import type { TrainingCost, TrainingSize } from "./types.js";
 
 /** Multiply-adds a second on one core, as on a server that is busy with other work. */
@@ -23,7 +23,6 @@ export function trainingCost(size: TrainingSize): TrainingCost {
     // One checkpoint is read, and another written.
     bytes: workspace + matrix + 2 * checkpoint + 4 * columns * dimensions,
     stepSeconds,
-    seconds: stepSeconds * (als ? ALS_STEPS : svdSteps(entries)),
     addressable: workspace + THREADS_BYTES <= MOST_BYTES && entries < 2 ** 32,
   };
 }

@@ -1,11 +1,11 @@
 /** How often a group's held-out item is among the ten that its other items bring up. */
 import { Cosines, type Scan } from "./cosines.js";
-import { sampleIndexes, seededRandom } from "./random.js";
 import { columnCounts, ranksOf, rowOf, type SparseRows } from "./sparse.js";
 import type { HitRate, Vectors } from "./types.js";
 
 const SHOWN = 10;
-const Z = 1.959964;
+/** Standard errors to either side of a 95% interval. */
+export const Z = 1.959964;
 
 /** The matrix less each group's held-out item. `heldOut` has an item for each group, or -1. */
 export function withoutHeldOut(matrix: SparseRows, heldOut: Int32Array): SparseRows {
@@ -22,26 +22,19 @@ export function withoutHeldOut(matrix: SparseRows, heldOut: Int32Array): SparseR
   return { rows: matrix.rows, columns: matrix.columns, starts, indexes: indexes.subarray(0, kept) };
 }
 
-export interface HitRateOptions {
-  seed: number;
-  maxSample?: number;
-  /** Each item's count in the training rows. With these, `groups` need hold only the groups to try. */
-  frequencies?: Uint32Array;
-}
-
-/** `groups` is what the vectors were trained on. A group is tried if it has a held-out item and another. */
+/**
+ * `groups` holds what is left of each group. One is tried if it has a held-out item and another. `frequencies` has each
+ * item's count in the training rows, which `groups` may be only a part of.
+ */
 export async function hitRate(
   vectors: Vectors,
   groups: SparseRows,
   heldOut: Int32Array,
-  { seed, maxSample = 10_000, frequencies = columnCounts(groups) }: HitRateOptions,
+  frequencies = columnCounts(groups),
 ): Promise<HitRate> {
-  const { starts } = groups;
-  const usable = (group: number): boolean => (heldOut[group] ?? -1) >= 0 && starts[group] !== starts[group + 1];
-  const trials = sampleIndexes(groups.rows, maxSample, seededRandom(seed, "trials"), usable).map((group) => ({
-    own: rowOf(groups, group),
-    wanted: heldOut[group] as number,
-  }));
+  const trials = Array.from(heldOut, (wanted, group) => ({ own: rowOf(groups, group), wanted })).filter(
+    ({ own, wanted }) => wanted >= 0 && own.length > 0,
+  );
   return compare(hitsByCosine(await Cosines.of(vectors), trials), hitsByPopularity(frequencies, trials));
 }
 
@@ -80,9 +73,7 @@ function hitsByPopularity(counts: Uint32Array, trials: Trial[]): boolean[] {
 
 function compare(ours: boolean[], popular: boolean[]): HitRate {
   const sample = ours.length;
-  if (sample === 0) {
-    return { sample, hitRate: 0, popularity: 0, error: 0, differenceError: 0, lift: 0, liftInterval: [0, 0] };
-  }
+  if (sample === 0) return { sample, hitRate: 0, popularity: 0, lift: 0, liftInterval: [0, 0] };
   const hits = ours.filter(Boolean).length;
   const popularHits = popular.filter(Boolean).length;
   const disagreements = ours.filter((hit, trial) => hit !== popular[trial]).length;
@@ -93,8 +84,6 @@ function compare(ours: boolean[], popular: boolean[]): HitRate {
     sample,
     hitRate: hits / sample,
     popularity: popularHits / sample,
-    error: Math.sqrt(hits * (1 - hits / sample)) / sample,
-    differenceError: Math.sqrt(disagreements - (hits - popularHits) ** 2 / sample) / sample,
     lift,
     liftInterval: [lift / margin, lift * margin],
   };

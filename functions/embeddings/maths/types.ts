@@ -46,7 +46,6 @@ export interface TrainingCost {
   bytes: number;
   /** On one slow core. */
   stepSeconds: number;
-  seconds: number;
   /** False when no machine can train it, since WebAssembly addresses 4 GiB. */
   addressable: boolean;
 }
@@ -57,9 +56,6 @@ export interface HitRate {
   hitRate: number;
   /** The hit rate of offering the most frequent items that the group lacks. */
   popularity: number;
-  /** Standard errors: of `hitRate`, and of `hitRate - popularity`, which are paired. */
-  error: number;
-  differenceError: number;
   /** `hitRate / popularity`, with half a hit added to each so that it is always finite, and its 95% interval. */
   lift: number;
   liftInterval: [number, number];

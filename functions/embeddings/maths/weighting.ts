@@ -29,11 +29,10 @@ export const BALANCED: Weighting = {
     const popularity = axes === vector ? 0 : POPULARITY * Math.sqrt(share);
     let squares = 0;
     for (let at = 0; at < axes.length; at++) squares += (axes[at] as number) ** 2;
-    // With popularity alone, all the items that the axes miss would match each other perfectly.
-    if (squares === 0) return;
-    const scale = Math.sqrt((1 - popularity ** 2) / squares);
+    const scale = squares > 0 ? Math.sqrt((1 - popularity ** 2) / squares) : 0;
     for (let at = 0; at < axes.length; at++) (axes[at] as number) *= scale;
-    vector.fill(popularity, axes.length);
+    // With popularity alone, all the items that the axes miss would match each other perfectly.
+    vector.fill(squares > 0 ? popularity : 0, axes.length);
   },
 };
 

@@ -4,6 +4,7 @@ import type { Statistics } from "../export/statistics.js";
 import type { LoadCheck } from "../load-check/protocol.js";
 import { type HeldOutMetrics, heldOutMetrics, versionMetrics } from "../outcome.js";
 import type { EmbeddingsRequest } from "../request.js";
+import { shellWord } from "../shell-word.js";
 import { judgeLift, type Verdict } from "./lift.js";
 import { driftGate, schemaGate } from "./validate.js";
 
@@ -29,6 +30,7 @@ export function judge(
   const before = versionMetrics.safeParse(comparable?.metrics).data;
   const liftBefore = heldOutMetrics.safeParse(comparable?.metrics).data;
   const lift = check ? judgeLift(heldOut, liftBefore && { ...liftBefore, version }, request) : undefined;
+  const unmeasured = `${version} held no item out, so nothing shows whether this version is as good.`;
   const schema = schemaGate(statistics, request);
   const zeros = `${counted(statistics.zeroVectors, "item has", "items have")} a vector of zeros, and no matches.`;
   return {
@@ -38,8 +40,25 @@ export function judge(
       ...(check ? indexGates(check, request) : []),
       ...(lift?.gates ?? []),
     ],
-    warnings: [...(schema.passed && statistics.zeroVectors > 0 ? [zeros] : []), ...(lift?.warnings ?? [])],
+    warnings: [
+      ...(schema.passed && statistics.zeroVectors > 0 ? [zeros] : []),
+      ...(before && !liftBefore ? [unmeasured] : []),
+      ...(lift?.warnings ?? []),
+    ],
   };
+}
+
+/** What the owner of a refused version can do about it. `out` is the run's --out. */
+export function waysForward({ version, gates }: Pick<Version, "version" | "gates">, out: string): string[] {
+  const failed = gates.flatMap(({ name, passed }) => (passed ? [] : name));
+  if (failed.length === 0) return [];
+  if (!gates.some(({ name, passed }) => name === "load" && passed)) {
+    return [`${version} cannot be served. To build it again, add --force, or try another --method.`];
+  }
+  return [
+    ...(failed.includes("latency") ? ["A busy machine slows queries. To time them again, add --force."] : []),
+    `To serve ${version} all the same, and judge later versions by it: trainyard models promote ${shellWord(out)} ${version} --force`,
+  ];
 }
 
 function indexGates(check: LoadCheck, { evalMinRecall, evalMaxLatency }: EmbeddingsRequest): Gate[] {

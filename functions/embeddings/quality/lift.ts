@@ -1,6 +1,7 @@
 /** The gates on held-out items. Lift is compared, and not the hit rate, which moves with the catalog's size. */
 import type { Gate } from "../../../shared/registry/index.js";
 import { counted, formatPercent } from "../../../shared/text/index.js";
+import { Z } from "../maths/index.js";
 import type { HeldOutMetrics } from "../outcome.js";
 import type { EmbeddingsRequest } from "../request.js";
 
@@ -23,7 +24,7 @@ export function judgeLift(
     const warning = `No item was held out, so nothing shows whether this version is as good as ${current?.version}.`;
     return { gates: [], warnings: current ? [warning] : [] };
   }
-  const { heldOut, hitRate, popularityHitRate, lift, liftInterval } = now;
+  const { heldOut, hitRate, popularityHitRate, lift } = now;
   const verdict: Verdict = { gates: [], warnings: [] };
   const isSmall = heldOut < FEWEST_TO_JUDGE;
   if (isSmall) verdict.warnings.push(`With only ${counted(heldOut, "held-out item")}, the hit rate is a rough guide.`);
@@ -50,9 +51,24 @@ export function judgeLift(
   }
   if (current) {
     const both = `${ours}, and that of ${current.version} was ${times(current.lift)}`;
-    const isSure = !isSmall && current.heldOut >= FEWEST_TO_JUDGE && liftInterval[1] < current.lift;
+    const isSure =
+      !isSmall &&
+      current.heldOut >= FEWEST_TO_JUDGE &&
+      (liftFellClearly(now, current) || hitRateFellClearly(now, current, maxLiftDrop));
     const excess = `${both}: a drop of more than the ${formatPercent(maxLiftDrop, 0)} that --max-lift-drop allows.`;
     add("lift", lift >= current.lift * (1 - maxLiftDrop), isSure, `${both}.`, excess);
   }
   return verdict;
+}
+
+/** Both lifts are estimates. Were the current one taken as exact, one lucky sample would refuse its equals ever after. */
+function liftFellClearly(now: HeldOutMetrics, before: HeldOutMetrics): boolean {
+  const margins = [now, before].map(({ lift, liftInterval }) => Math.log(liftInterval[1] / lift));
+  return Math.log(before.lift / now.lift) > Math.hypot(...margins);
+}
+
+/** In a large, flat catalog popularity scores next to no hits, and leaves the lift vague however many are held out. */
+function hitRateFellClearly(now: HeldOutMetrics, before: HeldOutMetrics, share: number): boolean {
+  const errors = [now, before].map(({ hitRate, heldOut }) => Math.sqrt((hitRate * (1 - hitRate)) / heldOut));
+  return before.hitRate * (1 - share) - now.hitRate > Z * Math.hypot(...errors);
 }

@@ -6,6 +6,7 @@ import { FILES, VERSION_FILES } from "../files.js";
 import { describeReason } from "../filtering/account.js";
 import { type EmbeddingsOutcome, heldOutMetrics } from "../outcome.js";
 import { times } from "../quality/lift.js";
+import { shellWord } from "../shell-word.js";
 
 function bar(share: number, isOurs: boolean): Html {
   const fill = html`<i style="width: ${(share * 100).toFixed(1)}%"></i>`;
@@ -65,12 +66,11 @@ export function filesSection(
     [`${version}/${VERSION_FILES.statistics}`, `The spread of each dimension. ${lengths}`],
     [FILES.dropped, "Every item and group that lost rows, with the reason."],
   ];
-  const word = (text: string): string => (/^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
   const folder = status === "succeeded" ? baseName(out) : `${baseName(out)}/${version}`;
   return {
     title: "Using the results",
     body: html`<p>These are beside this page, in the folder ${baseName(out)}.</p>
       <dl>${files.map(([name, meaning]) => html`<dt><code>${name}</code></dt><dd>${meaning}</dd>`)}</dl>
-      ${example !== undefined && html`<p>To find items like one or several others:</p><pre>trainyard match ${word(folder)} ${example.startsWith("-") && "-- "}${word(example)}</pre>`}`,
+      ${example !== undefined && html`<p>To find items like one or several others:</p><pre>trainyard match ${shellWord(folder)} ${example.startsWith("-") && "-- "}${shellWord(example)}</pre>`}`,
   };
 }

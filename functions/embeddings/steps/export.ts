@@ -52,7 +52,7 @@ async function measure(
   const frequencies = Uint32Array.from(inAllRows);
   for (const item of heldOut) (frequencies[item] as number)--;
   const vectors = await readVectors(objects, vectorsFile(run, "trial"));
-  const found = await hitRate(vectors, rest, heldOut, { seed: run.request.seed, maxSample: tested, frequencies });
+  const found = await hitRate(vectors, rest, heldOut, frequencies);
   const { sample, popularity, lift, liftInterval } = found;
   return { heldOut: sample, hitRate: found.hitRate, popularityHitRate: popularity, lift, liftInterval };
 }

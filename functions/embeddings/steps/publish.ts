@@ -6,7 +6,7 @@ import { listedFile } from "../../../shared/runs/manifest.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
 import { staged, VERSION_FILES } from "../files.js";
 import { versionMetrics } from "../outcome.js";
-import { judge } from "../quality/gates.js";
+import { judge, waysForward } from "../quality/gates.js";
 import { embeddingsRequest } from "../request.js";
 import { buildLookupAndIndex } from "./build-index.js";
 import { exportVectors } from "./export.js";
@@ -45,13 +45,12 @@ export const publish = defineRunStep({
       ...(index?.files.map((name) => [name, join(index.folder, name)] as const) ?? []),
     ]);
 
-    // Latency and a graph's size vary from build to build. A build that differs in either is another version.
+    // Latency varies from build to build. A build that gets another verdict is another version.
     const verdicts = judge(evidence, undefined, request).gates.map(({ passed }) => passed);
-    const sizes = await Promise.all(Object.values(files).map(async (uri) => (await objects.stat(uri))?.size));
     const { evalMinRecall, evalMaxLatency, minLift, maxLiftDrop, maxItemDrift, maxZeroVectors } = request;
     const thresholds = [evalMinRecall, evalMaxLatency, minLift, maxLiftDrop, maxItemDrift, maxZeroVectors];
     const published = await publishVersion(objects, out, {
-      key: digest([loaded.key, loaded.namesKey, loaded.tested, method, dimensions, seed, thresholds, verdicts, sizes]),
+      key: digest([loaded.key, loaded.namesKey, loaded.tested, method, dimensions, seed, thresholds, verdicts]),
       pipeline: request.pipeline,
       run: run.ref.id,
       created: new Date(clock.nowMs()).toISOString(),
@@ -67,7 +66,7 @@ export const publish = defineRunStep({
     });
 
     const baseline = (await listVersions(objects, out)).find(({ version }) => version === published.baseline);
-    const { warnings } = judge(evidence, baseline, request);
+    const warnings = [...judge(evidence, baseline, request).warnings, ...waysForward(published, out)];
     return { ...published, metrics: versionMetrics.parse(published.metrics), warnings };
   },
 });

@@ -10,8 +10,8 @@ describe("the hit rate", () => {
   /** Item n lies n steps round a circle from item 0, and the last has a zero vector. */
   const fan = vectorsOf([...range(30).map((item) => [Math.cos(item / 20), Math.sin(item / 20)]), [0, 0]]);
   const frequencies = Uint32Array.from(range(31));
-  const rate = (groups: number[][], heldOut: number[], more = {}) =>
-    hitRate(fan, groupsMatrix(groups, 31), Int32Array.from(heldOut), { seed: 0, frequencies, ...more });
+  const rate = (groups: number[][], heldOut: number[]) =>
+    hitRate(fan, groupsMatrix(groups, 31), Int32Array.from(heldOut), frequencies);
 
   it.each([
     ["the tenth nearest", [0], 10, 1, 0],
@@ -28,7 +28,7 @@ describe("the hit rate", () => {
   it("does not count ties as hits", async () => {
     const alike = vectorsOf(range(41).map(() => [1, 2]));
     const heldOut = Int32Array.from(range(40));
-    expect((await hitRate(alike, groupsMatrix(Array(40).fill([40]), 41), heldOut, { seed: 0 })).hitRate).toBe(0.25);
+    expect((await hitRate(alike, groupsMatrix(Array(40).fill([40]), 41), heldOut)).hitRate).toBe(0.25);
   });
 
   it("gives the lift and its uncertainty from paired trials", async () => {
@@ -40,16 +40,13 @@ describe("the hit rate", () => {
       sample: 100,
       hitRate: 0.4,
       popularity: 0.2,
-      error: expect.closeTo(0.049, 3),
-      differenceError: expect.closeTo(0.0748, 3),
       lift: expect.closeTo(1.976, 3),
       liftInterval: [expect.closeTo(1.161, 2), expect.closeTo(3.361, 2)],
     });
   });
 
-  it("tries only groups with a held-out item and another, up to the limit", async () => {
+  it("tries only groups with a held-out item and another", async () => {
     expect((await rate([[0], [], [0]], [-1, 1, 1])).sample).toBe(1);
-    expect((await rate(Array(50).fill([0]), Array(50).fill(1), { maxSample: 7 })).sample).toBe(7);
     expect(await rate([[0]], [-1])).toMatchObject({ sample: 0, hitRate: 0, lift: 0 });
   });
 
@@ -73,7 +70,7 @@ describeWithData("on MovieLens", () => {
       const matrix = withoutHeldOut(groupsMatrix(groups, films.length), heldOut);
       for (const method of ["balanced-svd", "svd"] as const) {
         const { vectors } = await train(matrix, { method, dimensions: 50, seed });
-        const result = await hitRate(vectors, matrix, heldOut, { seed });
+        const result = await hitRate(vectors, matrix, heldOut);
         totals[method] += result.hitRate / 3;
         totals.popularity += result.popularity / 6;
       }
