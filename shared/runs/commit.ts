@@ -31,9 +31,12 @@ import type { Run } from "./run.js";
 const plannedFile = listedFile.extend({ from: z.string() });
 export type PlannedFile = z.infer<typeof plannedFile>;
 
+const move = fileFacts.extend({ from: z.string(), to: z.string() });
+type Move = z.infer<typeof move>;
+
 const commitPlan = manifest.omit({ run: true, token: true }).extend({
   files: z.array(plannedFile),
-  elsewhere: z.array(fileFacts.extend({ from: z.string(), to: z.string() })).optional(),
+  elsewhere: z.array(move).optional(),
   /** Paths that must go unless the result has them, even if no manifest lists them. */
   replaces: z.array(innerPath).optional(),
 });
@@ -76,7 +79,9 @@ async function tryCommit(run: Run, place: OutputPlace): Promise<void> {
   const old = await manifests.findVersioned(objects, manifestLocation(place));
   if (old?.value.token === token) return;
   const plan = await plans.read(objects, planLocation(run.scratch));
-  await pMap(plan.files, (file) => mustBeSomewhere(objects, folder, file), PARALLEL);
+  const { elsewhere = [] } = plan;
+  const inside = plan.files.map((file) => ({ ...file, to: join(folder, file.path) }));
+  await pMap([...inside, ...elsewhere], (file) => mustBeSomewhere(objects, file), PARALLEL);
 
   // The journal is read after the manifest and written before its removal, so no attempt can miss both.
   const journal = await journals.findVersioned(objects, journalLocation(place));
@@ -103,11 +108,11 @@ async function tryCommit(run: Run, place: OutputPlace): Promise<void> {
   if (old && !(await unlessOvertaken(objects.delete(manifestLocation(place), { ifGeneration: old.generation }))))
     return;
 
-  await pMap(plan.files, (file) => moveIn(objects, folder, file), PARALLEL);
+  await pMap(inside, (file) => moveIn(objects, file), PARALLEL);
   await deleteFound(objects, stale);
-  for (const { from, to } of plan.elsewhere ?? []) {
+  for (const file of elsewhere) {
     await mustHoldLease(run.record, run.context);
-    await objects.copy(from, to);
+    await moveIn(objects, file);
   }
   for (const emptied of new Set(stale.map(({ uri }) => parent(uri)))) {
     for (let inner = emptied; within(folder, inner); inner = parent(inner)) await objects.removeEmptyFolder(inner);
@@ -140,12 +145,16 @@ async function stageManifest(run: Run, plan: CommitPlan, journal: Journal | unde
   return staged;
 }
 
+function sourcesOf(plan: CommitPlan | undefined): string[] {
+  return [...(plan?.files ?? []), ...(plan?.elsewhere ?? [])].map(({ from }) => from);
+}
+
 /** Takes away what an abandoned commit had yet to move in, apart from the files that this one needs too. */
 async function revoke(run: Run, { staged }: Journal, plan: CommitPlan): Promise<void> {
   if (!isScratch(run.context, staged)) return;
   const { objects } = run.context;
-  const needed = new Set(plan.files.map(({ from }) => from));
-  const sources = (await plans.find(objects, planLocation(parent(staged))))?.files.map(({ from }) => from) ?? [];
+  const needed = new Set(sourcesOf(plan));
+  const sources = sourcesOf(await plans.find(objects, planLocation(parent(staged))));
   const found = await findObjects(objects, [
     staged,
     ...sources.filter((from) => isScratch(run.context, from) && !needed.has(from)),
@@ -186,18 +195,17 @@ function isScratch({ settings }: Context, location: string): boolean {
 }
 
 /** Checked before anything is touched, so that a lost file leaves the earlier result as it was. */
-async function mustBeSomewhere(objects: Objects, folder: string, { from, path, size }: PlannedFile): Promise<void> {
-  if (!(await objects.stat(from)) && (await objects.stat(join(folder, path)))?.size !== size) throw notFound(from);
+async function mustBeSomewhere(objects: Objects, { from, to, size }: Move): Promise<void> {
+  if (!(await objects.stat(from)) && (await objects.stat(to))?.size !== size) throw notFound(from);
 }
 
-async function moveIn(objects: Objects, folder: string, file: PlannedFile): Promise<void> {
-  const target = join(folder, file.path);
-  if (file.from === target) return;
+async function moveIn(objects: Objects, file: Move): Promise<void> {
+  if (file.from === file.to) return;
   try {
-    await objects.move(file.from, target);
+    await objects.move(file.from, file.to);
   } catch (error) {
     if (!hasCode(error, "not-found")) throw error;
-    await mustBeSomewhere(objects, folder, file);
+    await mustBeSomewhere(objects, file);
   }
 }
 

@@ -1,5 +1,6 @@
 import "../simulation/serial.js";
 import { describe, expect, it } from "vitest";
+import { once } from "../simulation/plans.js";
 import { A, B, OUT, textsIn, toyWorld } from "../simulation/toy/index.js";
 
 const COPY = "/output/copy.txt";
@@ -41,6 +42,19 @@ describe("a file outside the destination", () => {
     await world.objects.write(COPY, "cat?\ndog?\nfox?");
 
     expect((await world.run({ ...B, copy: COPY })).reused).toBe(false);
+    expect(String(await world.objects.read(COPY))).toBe("cat!\ndog!\nfox!");
+  });
+
+  it("is safe from an abandoned run that froze as it wrote there, and thaws after the next", async () => {
+    const world = await toyWorld(
+      once("write", /commit copy .*copy\.txt/, { name: "execution dies under a frozen worker" }),
+    );
+    world.start("toy", { ...A, copy: COPY });
+    await world.timeline.runUntil(() => world.isIdle());
+    await world.run({ ...B, copy: COPY });
+    await world.settle();
+
+    expect(world.fired).toContain("thaw after the run ended");
     expect(String(await world.objects.read(COPY))).toBe("cat!\ndog!\nfox!");
   });
 
