@@ -18,6 +18,9 @@ import {
 import { toLocation } from "./home.js";
 import { localObjects } from "./ports.js";
 
+export { classTable } from "../functions/shuffle/summary.js";
+export { ClassTally };
+
 export interface InspectOptions {
   /** How many records to give, over all the files. By default, one. */
   show?: number;

@@ -1,7 +1,5 @@
 import type { Command } from "commander";
-import { ClassTally } from "../../functions/shuffle/classes.js";
-import { classTable } from "../../functions/shuffle/summary.js";
-import { type InspectedFile, type InspectOptions, inspect } from "../../local/inspect.js";
+import { ClassTally, classTable, type InspectedFile, type InspectOptions, inspect } from "../../local/inspect.js";
 import { alignColumns, counted, formatBytes, formatNumber } from "../../shared/text/index.js";
 import { type BytesPreview, describeDamage, type FeaturePreview } from "../../shared/tfrecord/index.js";
 import { toNumber, withExamples } from "../flags.js";

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Pipeline } from "../../local/index.js";
 import { argumentName, flagOf, optionsOf } from "../../shared/define/options.js";
+import { someOf } from "../../shared/text/index.js";
 import { type CommonFlags, flagFor, withExamples, withRunFlags } from "../flags.js";
 import { followRun } from "../follow-run.js";
 
@@ -11,10 +12,15 @@ export function addPipelineCommand(program: Command, pipeline: Pipeline, signal:
     if (info.name === pipeline.argument) command.argument(`[${argumentName(info)}]`, info.description);
     if (info.name !== pipeline.argument || info.alsoFlag) command.addOption(flagFor(info));
   }
-  passOnForeignFlags(command, pipeline);
+  passOnForeignFlags(command.allowExcessArguments(), pipeline);
   withExamples(withRunFlags(command), pipeline.examples).action(
     async (argument: string | undefined, flags: CommonFlags) => {
       const { json, workers, verbose, ...options } = flags;
+      if (command.args.length > 1) {
+        command.error(
+          `error: too many arguments: ${someOf(command.args, 3)}\nPut quotes around a pattern, or a name with spaces.`,
+        );
+      }
       if (argument !== undefined && pipeline.argument in options) {
         command.error(`error: "${argument}" and ${flagOf(pipeline.argument)} say the same thing: give one of them`);
       }

@@ -33,6 +33,11 @@ it("the original script's command line works, and the config quotes it as it was
   symlinkSync("out/t-00000-of-00001.tfrecord.gz", join(folder, "link"));
   const overlap = await trainyard(folder, ["shuffle", "link", "--output-pattern-prefix", "out/t", "--workers", "1"]);
   expect(overlap).toMatchObject({ status: 2, stderr: expect.stringContaining("which is an input") });
+  const unquoted = await trainyard(folder, ["shuffle", "b.gz", "link", "--out", "o"]);
+  expect(unquoted).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("b.gz, link\nPut quotes around a pattern"),
+  });
   const beam = await trainyard(folder, ["shuffle", ...flags, "--direct_num_workers=0"]);
   expect(beam).toMatchObject({ status: 2, stderr: expect.stringContaining("Use --workers") });
 });
