@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { OptionInfo, PipelineView } from "../../dev/views.js";
+import { SearchBox } from "../parts/search-box.js";
 
 export interface OptionsProps {
   pipeline: PipelineView;
@@ -19,13 +20,7 @@ export function Options({ pipeline, text, onAdd }: OptionsProps): JSX.Element {
     <section>
       <div class="heading">
         <h2>Options</h2>
-        <input
-          type="search"
-          aria-label="Search the options"
-          placeholder="Search"
-          value={search}
-          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
-        />
+        <SearchBox label="Search the options" value={search} onSearch={setSearch} />
       </div>
       <ul class="panel options">
         {shown.map((option) => (

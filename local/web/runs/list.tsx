@@ -5,6 +5,7 @@ import { useLive } from "../api.js";
 import { count, duration, moment, nearby, startedBy, useNow } from "../format.js";
 import { Badge, Bar, JsonLink } from "../parts/marks.js";
 import { Awaited, Empty, Note } from "../parts/notices.js";
+import { SearchBox } from "../parts/search-box.js";
 import { Table } from "../parts/table.js";
 import { go, useTitle, withQuery } from "../router.js";
 
@@ -105,12 +106,11 @@ function Filters({ query, counts }: { query: URLSearchParams; counts: Listing["c
           <option key={name}>{name}</option>
         ))}
       </select>
-      <input
-        type="search"
-        aria-label="Search the runs"
-        placeholder="Id, file or error"
+      <SearchBox
+        label="Search the runs"
+        hint="Id, file or error"
         value={query.get("search") ?? ""}
-        onInput={({ currentTarget }) => go(withQuery({ search: currentTarget.value, offset: 0 }), { replace: true })}
+        onSearch={(search) => go(withQuery({ search, offset: 0 }), { replace: true })}
       />
     </div>
   );

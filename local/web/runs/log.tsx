@@ -4,6 +4,7 @@ import type { LogEntry, LogView } from "../../dev/views.js";
 import { useLive } from "../api.js";
 import { moment } from "../format.js";
 import { Awaited, Empty } from "../parts/notices.js";
+import { SearchBox } from "../parts/search-box.js";
 import { Table } from "../parts/table.js";
 
 const LEVELS = ["DEBUG", "INFO", "WARNING", "ERROR"];
@@ -37,13 +38,7 @@ export function Log({ id }: { id: string }): JSX.Element {
             </option>
           ))}
         </select>
-        <input
-          type="search"
-          aria-label="Search the log"
-          placeholder="Search"
-          value={search}
-          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
-        />
+        <SearchBox label="Search the log" value={search} onSearch={setSearch} />
       </div>
       <Table name="Log" columns={["Time", "Level", "Function", "Message"]}>
         {shown.map((entry, at) => (
