@@ -50,7 +50,7 @@ export const shuffleRequest = z
         description: `In place of --shards: the most megabytes of uncompressed records in an average shard. With neither, ${DEFAULT_SHARD_MB}.`,
       }),
       compressionLevel: option(z.int().min(0).max(9).default(4), {
-        description: "The gzip level, from 0 (none) to 9 (smallest, and slowest).",
+        description: "The gzip level, from 0 (none) to 9 (smallest, and slowest). Levels 1 to 4 are one quick method.",
       }),
     }),
 

@@ -14,6 +14,7 @@ const WORDS: Record<Split, RegExp> = {
 /** Reads the usual spellings, alone or in a name such as `cis_val`. Undefined when the text names no single split. */
 export function parseSplit(text: string): Split | undefined {
   const words = text.toLowerCase().split(/[^a-z]+/);
+  if (words.some((word) => ["no", "not", "non"].includes(word))) return undefined;
   const named = SPLITS.filter((one) => words.some((word) => WORDS[one].test(word)));
   return named.length === 1 ? named[0] : undefined;
 }

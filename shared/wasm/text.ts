@@ -2,7 +2,7 @@
  * Shorthands for WebAssembly text. An operand is a number, a `$local`, or a folded expression, and is an i32 unless
  * the function says otherwise.
  */
-type Operand = number | string;
+export type Operand = number | string;
 
 export function get(operand: Operand): string {
   if (typeof operand === "number") return `(i32.const ${operand})`;
@@ -11,6 +11,11 @@ export function get(operand: Operand): string {
 
 export function set(local: string, value: Operand): string {
   return `(local.set ${local} ${get(value)})`;
+}
+
+/** Any instruction on 32-bit integers. */
+export function i32(name: string, ...operands: Operand[]): string {
+  return `(i32.${name} ${operands.map(get).join(" ")})`;
 }
 
 export function add(a: Operand, b: Operand): string {

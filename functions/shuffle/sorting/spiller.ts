@@ -7,7 +7,7 @@ import { type Spill, writeSpill } from "./spill.js";
 import { EntryTable } from "./table.js";
 import { Tally } from "./tally.js";
 
-/** Takes frames, and writes them out as sorted spills. Large ones are deflated on other threads meanwhile. */
+/** Takes frames, and writes them out as sorted spills. Large ones are deflated as they come. */
 export class Spiller {
   readonly spills: Spill[] = [];
   readonly tally = new Tally();
