@@ -69,16 +69,17 @@ function tryMatch(): string {
 
 function search(): string {
   const lastFour = (base: string): string => i32("load", add(base, i32("sub", "$length", 3)));
+  const firstFourSame = i32("eq", i32("load", "$from"), i32("load", "$at"));
   return `${set("$most", i32("sub", "$end", "$at"))}
     ${when(i32("gt_u", "$most", LONGEST), set("$most", LONGEST))}
     ${hash("$at")} ${set("$length", 3)} ${set("$from", i32("load", "$long"))} ${set("$tries", TRIES)}
     (block $done (loop $next
-      (br_if $done ${i32("eqz", inWindow)})
+      (br_if $done ${i32("eqz", i32("and", inWindow, firstFourSame))})
       ${when(i32("eq", lastFour("$from"), lastFour("$at")), `${tryMatch()} (br_if $done ${i32("eq", "$length", "$most")})`)}
       ${set("$from", i32("load", link("$from")))} ${set("$tries", i32("sub", "$tries", 1))}
       (br_if $next ${get("$tries")})))
     ${set("$from", i32("load", "$short"))}
-    ${when(i32("and", i32("lt_u", "$length", 8), inWindow), tryMatch())}
+    ${when(i32("and", i32("and", i32("lt_u", "$length", 8), inWindow), firstFourSame), tryMatch())}
     ${remember("$at")}`;
 }
 
@@ -109,7 +110,7 @@ function tokenise(): string {
       ${set("$distance", 0)}
       ${when(
         i32("and", hashable("$at"), i32("ge_u", "$at", "$resume")),
-        `${search()} ${set("$misses", add("$misses", 1))} ${set("$resume", add("$at", i32("shr_u", "$misses", 5)))}`,
+        `${search()} ${set("$misses", add("$misses", 1))} ${set("$resume", add("$at", i32("shr_u", "$misses", 4)))}`,
       )}
       (if ${get("$distance")}
         (then ${matchToken()} ${set("$misses", 0)} ${set("$resume", 0)}

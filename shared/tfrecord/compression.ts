@@ -26,7 +26,8 @@ export class BrokenStream extends Error {
 
 /** Deflate expands at most a thousandfold, so this bounds what one slice can put in memory. */
 const SLICE_BYTES = 32 * 1024;
-const OUTPUT_BYTES = 1024 * 1024;
+/** Each time that this fills, the inflater waits for the event loop, which the reader is keeping busy. */
+const OUTPUT_BYTES = 4 * 1024 * 1024;
 
 /** Slices at fixed offsets, so that what is read before a fault does not depend on how the bytes arrived. */
 async function* inSlices(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
