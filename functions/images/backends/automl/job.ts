@@ -58,9 +58,9 @@ export async function train(training: Keyed, dataset: string): Promise<TrainedMo
       `These images were trained on before, with a budget of ${formatNumber(budgetMilliNodeHours)}, and that model is used. Another --seed makes a new dataset and so a new job.`,
     );
   }
-  // A run's own copy spells the labels as its catalog does.
+  // A run's own copy spells the labels as its catalog does. Parsing fixes the order of the keys, and so the bytes.
   const file = join(run.state, "automl", MODEL_NOTE);
-  await modelNotes.create(objects, file, { ...note, labels: training.dataset.labels });
+  await modelNotes.create(objects, file, modelNote.parse({ ...note, labels: training.dataset.labels }));
   const { auPrc, logLoss } = evaluation;
   return {
     key: digest([model, training.dataset.labels]),
