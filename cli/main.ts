@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { pipelines } from "../local/index.js";
@@ -58,9 +57,7 @@ withExamples(program, [
 ]);
 program.addHelpText("after", "\nExit status: 0 done, 1 failed, 2 bad request or input, 3 a gate refused the result.");
 
-try {
-  await program.parseAsync(args, { from: "user" });
-} catch (thrown) {
+function fail(thrown: unknown): false {
   if (thrown instanceof CommanderError) {
     process.exitCode = thrown.exitCode === 0 ? EXIT.done : EXIT.badInput;
     if (thrown.exitCode !== 0 && args.includes("--json") && named) {
@@ -76,4 +73,8 @@ try {
     sayError(error);
     process.exitCode = error.kind === "input" ? EXIT.badInput : EXIT.failed;
   }
+  return false;
 }
+
+/** For the launcher, which keeps the compiled code of a command that has done its work. */
+export const warmed: Promise<boolean> = program.parseAsync(args, { from: "user" }).then(() => true, fail);

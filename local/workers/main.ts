@@ -10,4 +10,8 @@ const ports = localPorts(home);
 const executions = new LocalExecutions(home.executions, ports.objects, () =>
   Promise.reject(new Error("A worker process cannot run a workflow")),
 );
-serveJobs(functionsFor(pipelines), { ...ports, executions });
+
+/** For the launcher, which keeps the compiled code of a worker that has done a job. */
+export const warmed = new Promise<boolean>((resolve) => {
+  serveJobs(functionsFor(pipelines), { ...ports, executions }, () => resolve(true));
+});

@@ -5,8 +5,15 @@ import type { FromWorker, Job, JobResult } from "./protocol.js";
 
 type LocalContext = Omit<Context<Service>, "bus" | "log">;
 
-/** Makes this child process a worker: it does one job at a time for its parent, and ends when the parent does. */
-export function serveJobs(functions: ReadonlyMap<string, DeclaredFunction>, local: LocalContext): void {
+/**
+ * Makes this child process a worker: it does one job at a time for its parent, and ends when the parent does.
+ * `onWorked` is called before each answer, since after one the worker may be killed at any moment.
+ */
+export function serveJobs(
+  functions: ReadonlyMap<string, DeclaredFunction>,
+  local: LocalContext,
+  onWorked = (): void => {},
+): void {
   const send = (message: FromWorker): void => void process.send?.(message, undefined, undefined, () => {});
   const context: Context<Service> = {
     ...local,
@@ -38,5 +45,5 @@ export function serveJobs(functions: ReadonlyMap<string, DeclaredFunction>, loca
   if (!process.connected) end();
   // Ctrl-C reaches the whole process group, but stopping is the parent's decision.
   process.on("SIGINT", () => {});
-  process.on("message", async (job: Job) => send({ type: "result", result: await perform(job) }));
+  process.on("message", async (job: Job) => send({ type: "result", result: await perform(job).finally(onWorked) }));
 }

@@ -5,6 +5,7 @@
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { cachedDataVersionTag } from "node:v8";
 import { Script } from "node:vm";
 import { digest } from "../digest/index.js";
 
@@ -14,9 +15,10 @@ export interface CachedModule<T> {
   save(): void;
 }
 
-export function requireCached<T>(file: string): CachedModule<T> {
+/** Each `use` has a cache of its own, since reading code that will not run costs as much as compiling it. */
+export function requireCached<T>(file: string, use = ""): CachedModule<T> {
   const { size, mtimeMs } = statSync(file);
-  const key = digest([file, size, mtimeMs, process.version, process.arch]);
+  const key = digest([file, use, size, mtimeMs, process.version, process.arch, cachedDataVersionTag()]);
   const modules = /^.*[\\/]node_modules(?=[\\/])/.exec(file)?.[0] ?? dirname(file);
   const cache = join(modules, ".cache", "trainyard", `${key}.v8`);
 

@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { expect, test } from "vitest";
 import { requireCached } from "../../shared/code-cache/index.js";
+import { launch } from "../../shared/code-cache/launch.js";
 import { tempFolder } from "../support/folders.js";
 
 // V8 would otherwise remember the script, and not look at the cache as a new process does.
@@ -39,4 +41,15 @@ test("a file that has changed, but kept its length, is compiled afresh", () => {
 
 test("an installation with no room for a cache goes without", () => {
   expect(installed({ "node_modules/.cache": "a file" }).use()).toBe("big1");
+});
+
+test("a program's code is kept for each use, and only once it has done work", async () => {
+  const folder = tempFolder({ "bundle.cjs": 'module.exports = ({ load }) => ({ warmed: load("work") });' });
+  const url = pathToFileURL(`${folder}/main.js`).href;
+  const run = (use: string, worked: boolean) => launch("bundle.cjs", { url, load: async () => worked }, use);
+  await run("split", false);
+  expect(existsSync(`${folder}/.cache`)).toBe(false);
+  await run("split", true);
+  await run("images", true);
+  expect(readdirSync(`${folder}/.cache/trainyard`)).toHaveLength(2);
 });
