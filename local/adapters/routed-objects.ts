@@ -26,8 +26,8 @@ export class RoutedObjects implements Objects {
     return this.storeOf(uri).read(uri, range);
   }
 
-  stream(uri: string, range?: ByteRange): AsyncIterable<Buffer> {
-    return this.storeOf(uri).stream(uri, range);
+  stream(uri: string, range?: ByteRange, room?: Buffer): AsyncIterable<Buffer> {
+    return this.storeOf(uri).stream(uri, range, room);
   }
 
   async write(uri: string, content: ObjectContent, precondition?: Precondition): Promise<void> {

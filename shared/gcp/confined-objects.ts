@@ -22,7 +22,7 @@ export function confinedObjects(inner: Objects, stack: StackSettings): Objects {
   return {
     stat: async (uri) => inner.stat(readable(uri)),
     read: async (uri, range) => inner.read(readable(uri), range),
-    stream: (uri, range) => inner.stream(readable(uri), range),
+    stream: (uri, range, room) => inner.stream(readable(uri), range, room),
     list: (folder, options) => inner.list(readable(folder), options),
     write: async (uri, content, precondition) => inner.write(writable(uri), content, precondition),
     copy: async (from, to) => inner.copy(readable(from), writable(to)),

@@ -38,7 +38,8 @@ export interface Objects {
   /** Undefined when there is no object, as for a folder. */
   stat(uri: string): Promise<ObjectInfo | undefined>;
   read(uri: string, range?: ByteRange): Promise<Buffer>;
-  stream(uri: string, range?: ByteRange): AsyncIterable<Buffer>;
+  /** Given `room`, a store may put every chunk there, which spares a fast reader the garbage. */
+  stream(uri: string, range?: ByteRange, room?: Buffer): AsyncIterable<Buffer>;
   write(uri: string, content: ObjectContent, precondition?: Precondition): Promise<void>;
   /** Every object under a folder, at any depth, ordered by the UTF-8 bytes of its location. */
   list(folder: string, options?: ListOptions): AsyncIterable<ObjectInfo>;

@@ -24,7 +24,7 @@ export function fencedObjects(record: RunRecord, context: Context): Objects {
   return {
     stat: (uri) => objects.stat(uri),
     read: (uri, range) => objects.read(uri, range),
-    stream: (uri, range) => objects.stream(uri, range),
+    stream: (uri, range, room) => objects.stream(uri, range, room),
     list: (folder, options) => objects.list(folder, options),
     write: (uri, content, precondition) => guard(uri).then(() => objects.write(uri, content, precondition)),
     copy: (from, to) => guard(to).then(() => objects.copy(from, to)),

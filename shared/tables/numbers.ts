@@ -13,17 +13,16 @@ const GROUPED: Record<DecimalMark, RegExp> = {
  * A negative may be written (12) or 12-. `mark` only settles values such as 1,234, which are "ambiguous" without it.
  */
 export function parseNumber(text: string, mark?: DecimalMark): number | "ambiguous" | undefined {
-  const trimmed = PLAIN.test(text) ? text : withPlainSign(text);
+  const trimmed = withPlainSign(text);
   if (TWO_WAYS.test(trimmed)) return mark ? readWith(trimmed, mark) : "ambiguous";
   return readWith(trimmed, ".") ?? readWith(trimmed, ",");
 }
 
 /** The mark that the values prove, if they prove just one. */
 export function decimalMarkOf(values: string[]): DecimalMark | "both" | undefined {
+  const marked = values.filter((value) => /[.,．，]/.test(value)).map(withPlainSign);
   const proves = (mark: DecimalMark, other: DecimalMark): boolean =>
-    values
-      .map(withPlainSign)
-      .some((value) => readWith(value, mark) !== undefined && readWith(value, other) === undefined);
+    marked.some((value) => readWith(value, mark) !== undefined && readWith(value, other) === undefined);
   const [point, comma] = [proves(".", ","), proves(",", ".")];
   if (point === comma) return point ? "both" : undefined;
   return point ? "." : ",";
@@ -31,6 +30,7 @@ export function decimalMarkOf(values: string[]): DecimalMark | "both" | undefine
 
 /** Also makes full-width digits plain. Other look-alikes stay, since NFKC would turn 10² into 102. */
 function withPlainSign(text: string): string {
+  if (PLAIN.test(text)) return text;
   return text
     .trim()
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))

@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { beforeEach, describe, expect, test } from "vitest";
 import { collect } from "../../shared/collections/index.js";
 import { PermanentError } from "../../shared/errors/index.js";
-import { ABSENT, type ListOptions, type Objects } from "../../shared/ports/objects.js";
+import { ABSENT, type ByteRange, type ListOptions, type Objects } from "../../shared/ports/objects.js";
 
 export type Feature = "preconditions" | "large writes" | "copy" | "compose" | "byte order";
 
@@ -57,6 +57,20 @@ export function objectsContract(
   describe(`the objects port on ${name}`, () => {
     beforeEach(async () => {
       ({ objects, root, otherRoot } = await open());
+    });
+
+    test("streams the same bytes through a reader's own buffer", async () => {
+      const bytes = noise(2500);
+      await objects.write(at("a"), bytes);
+      const through = async (path: string, range?: ByteRange) => {
+        const copies: Buffer[] = [];
+        for await (const chunk of objects.stream(at(path), range, Buffer.alloc(1000))) copies.push(Buffer.from(chunk));
+        return Buffer.concat(copies);
+      };
+      expect(await through("a")).toEqual(bytes);
+      expect(await through("a", { start: 7, end: 2100 })).toEqual(bytes.subarray(7, 2100));
+      expect(await through("a", { start: 2400, end: 9000 })).toEqual(bytes.subarray(2400));
+      await expect(through("missing")).rejects.toMatchObject(NOT_FOUND);
     });
 
     describe("reading and writing", () => {

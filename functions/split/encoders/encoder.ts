@@ -53,8 +53,11 @@ export interface FeatureNote {
 export interface RowContext {
   /** The whole of one of the row's files. Read each once. Throws Dropped if it is missing or the column is empty. */
   read(column: FileColumn): Promise<Buffer>;
-  /** As `read`, in pieces, for a file that should not be held whole. Read it to its end. */
-  stream(column: FileColumn): AsyncIterable<Buffer>;
+  /**
+   * As `read`, in pieces, for a file that should not be held whole. Read it to its end. Given `room`, each piece may be
+   * put there, over the last.
+   */
+  stream(column: FileColumn, room?: Buffer): AsyncIterable<Buffer>;
   /** The file's size in bytes. */
   size(column: FileColumn): number;
   /** For anything else, such as the table reader. An InputError from it leaves the row out as `undecodable`. */

@@ -80,16 +80,16 @@ class RowFiles implements RowContext {
     return bytes;
   };
 
-  readonly stream = (column: FileColumn): AsyncIterable<Buffer> => this.chunks(column);
+  readonly stream = (column: FileColumn, room?: Buffer): AsyncIterable<Buffer> => this.chunks(column, room);
 
   async content(): Promise<string> {
     if (this.hash === undefined) for await (const _chunk of this.chunks("path"));
     return (this.hash ?? "").slice(0, CONTENT_DIGITS);
   }
 
-  private async *chunks(column: FileColumn): AsyncGenerator<Buffer> {
+  private async *chunks(column: FileColumn, room?: Buffer): AsyncGenerator<Buffer> {
     const hash = createHash("sha256");
-    for await (const chunk of this.objects.stream(this.locate(column))) {
+    for await (const chunk of this.objects.stream(this.locate(column), undefined, room)) {
       hash.update(chunk);
       yield chunk;
     }

@@ -13,13 +13,15 @@ export type TranscriptionSettings = TranscriptionOptions & { dataset?: string | 
 
 /** A record is held whole, and an hour's audio makes one of 160 MB. */
 const DEFAULT_LIMIT_SECONDS = 3600;
+const CHUNK_BYTES = 2 ** 18;
 const TRAINING_WINDOW_SAMPLES = 43_844;
 
 export function transcriptionEncoder(settings: TranscriptionSettings): Encoder {
   return {
     files: { path: "required", notes: "optional", contours: "optional" },
     batchSize: 5,
-    task: { rows: 10, bytes: 100e6 },
+    // A task that writes a whole batch spares joining its parts later.
+    task: { rows: 5, bytes: 500e6 },
     features: FEATURE_NOTES,
     encode: (row, context) => encodeTrack(row, context, settings),
     warning,
@@ -49,6 +51,6 @@ function audioFile({ path }: Row, context: RowContext): AudioFile {
     name: path,
     size: context.size("path"),
     read: (start, length) => context.objects.read(path, { start, end: start + length }),
-    stream: () => context.stream("path"),
+    stream: () => context.stream("path", Buffer.allocUnsafeSlow(CHUNK_BYTES)),
   };
 }

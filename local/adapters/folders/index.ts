@@ -10,7 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { copyFile, open, readFile, rm, rmdir, utimes, writeFile } from "node:fs/promises";
+import { copyFile, open, readFile, rm, rmdir, utimes } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { hasCode, InputError } from "../../../shared/errors/index.js";
@@ -28,6 +28,7 @@ import {
 import { ifUnchanged } from "./conditions.js";
 import { newDraft } from "./drafts.js";
 import { explain } from "./errors.js";
+import { readThrough, writeAndFlush } from "./large-files.js";
 import { infoOf, statPath, walk } from "./listing.js";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -47,9 +48,10 @@ export class FolderObjects implements Objects {
     });
   }
 
-  async *stream(uri: string, range?: ByteRange): AsyncGenerator<Buffer> {
+  async *stream(uri: string, range?: ByteRange, room?: Buffer): AsyncGenerator<Buffer> {
     if (range && range.end <= range.start) return await this.mustExist(uri);
     try {
+      if (room) return yield* readThrough(pathOf(uri), room, range);
       yield* createReadStream(pathOf(uri), {
         highWaterMark: CHUNK_BYTES,
         ...(range && { start: range.start, end: range.end - 1 }),
@@ -135,7 +137,7 @@ async function readWhole(path: string): Promise<Buffer> {
 
 async function writeDurably(path: string, content: ObjectContent): Promise<void> {
   const isSmall = (typeof content === "string" || content instanceof Uint8Array) && content.length <= SMALL_BYTES;
-  if (!isSmall) return writeFile(path, content, { flush: true });
+  if (!isSmall) return writeAndFlush(path, content);
   const file = openSync(path, "w");
   try {
     writeFileSync(file, content);

@@ -7,6 +7,6 @@ export function exported(name: string, parameters: Names, locals: Names, body: s
     Object.entries(names)
       .flatMap(([type, list]) => list.split(" ").map((one) => `(${kind} ${one} ${type})`))
       .join(" ");
-  return `(func (export "${name}") ${declare("param", parameters)} ${result && "(result i32)"}
+  return `(func $${name} (export "${name}") ${declare("param", parameters)} ${result && "(result i32)"}
     ${declare("local", locals)} ${body} ${result})`;
 }

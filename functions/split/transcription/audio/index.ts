@@ -3,6 +3,7 @@ import { Dropped } from "../../encoders/encoder.js";
 import { SAMPLE_RATE } from "../grid.js";
 import type { Count } from "../warnings.js";
 import { openRecording } from "./open.js";
+import { Pcm } from "./pcm.js";
 import { openResampler, resampledLength } from "./resampler/index.js";
 import { type AudioFile, undecodable } from "./types.js";
 import { WavWriter } from "./wav-writer.js";
@@ -45,7 +46,7 @@ export async function convertAudio(file: AudioFile, { channel, limit }: Conversi
   };
   checkLength(length / rate);
 
-  const writer = new WavWriter(resampledLength(length, rate));
+  const writer = new WavWriter(resampledLength(length, rate), await Pcm.open());
   const resampler = await openResampler(rate, (samples) => writer.write(samples));
   for await (const samples of recording.mix((channel ?? 1) - 1, channel ?? channels)) {
     resampler.write(samples);

@@ -5,6 +5,7 @@ export interface AudioFile {
   size: number;
   /** Cut short at the file's end. */
   read(start: number, length: number): Promise<Buffer>;
+  /** Each chunk may be overwritten by the next. */
   stream(): AsyncIterable<Buffer>;
 }
 

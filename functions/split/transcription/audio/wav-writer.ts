@@ -1,4 +1,5 @@
 import { SAMPLE_RATE } from "../grid.js";
+import type { Pcm } from "./pcm.js";
 import { FULL_SCALE } from "./types.js";
 
 export const WAV_HEADER_BYTES = 44;
@@ -15,7 +16,11 @@ export class WavWriter {
   silent = true;
   private bytes: Buffer;
 
-  constructor(expectedLength: number) {
+  /** `converter` only makes it quicker. */
+  constructor(
+    expectedLength: number,
+    private readonly converter?: Pcm,
+  ) {
     this.bytes = Buffer.allocUnsafeSlow(WAV_HEADER_BYTES + 2 * expectedLength);
   }
 
@@ -23,7 +28,7 @@ export class WavWriter {
     const start = WAV_HEADER_BYTES + 2 * this.length;
     this.reserve(start + 2 * samples.length);
     const pcm = new Int16Array(this.bytes.buffer, start, samples.length);
-    if (!roundInto(pcm, samples)) this.clip(pcm, samples);
+    if (!this.converter?.round(samples, pcm)) this.roundAndClip(pcm, samples);
     this.silent &&= pcm.every((sample) => sample === 0);
     this.length += samples.length;
   }
@@ -34,9 +39,10 @@ export class WavWriter {
     return wav;
   }
 
-  private clip(pcm: Int16Array, samples: Float32Array): void {
+  private roundAndClip(pcm: Int16Array, samples: Float32Array): void {
     for (let n = 0; n < samples.length; n++) {
       const sample = (samples[n] as number) + ROUNDER - ROUNDER;
+      pcm[n] = sample;
       if (sample === pcm[n]) continue;
       if (!Number.isFinite(sample)) this.finite = false;
       if (sample !== FULL_SCALE) this.clipped++;
@@ -50,17 +56,6 @@ export class WavWriter {
     this.bytes.copy(larger);
     this.bytes = larger;
   }
-}
-
-/** Says whether all of them fitted. */
-function roundInto(pcm: Int16Array, samples: Float32Array): boolean {
-  let fitted = true;
-  for (let n = 0; n < samples.length; n++) {
-    const sample = (samples[n] as number) + ROUNDER - ROUNDER;
-    pcm[n] = sample;
-    if (pcm[n] !== sample) fitted = false;
-  }
-  return fitted;
 }
 
 function headerFor(length: number): Buffer {

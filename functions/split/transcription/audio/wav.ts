@@ -1,3 +1,4 @@
+import { Pcm } from "./pcm.js";
 import { type AudioFile, bytesBetween, FULL_SCALE, type Recording } from "./types.js";
 import { readWavLayout, type SampleFormat, type WavLayout } from "./wav-header.js";
 
@@ -16,14 +17,18 @@ export async function openWav(file: AudioFile, origin: number, littleEndian: boo
 async function* mix(file: AudioFile, layout: WavLayout, first: number, end: number): AsyncGenerator<Float32Array> {
   const stride = layout.channels * layout.width;
   const scale = FULL_SCALE / (layout.float ? 1 : 2 ** (8 * layout.width - 1)) / (end - first);
+  const pcm = await Pcm.open();
   let room = new Float32Array(0);
   const mixed = (bytes: Buffer): Float32Array => {
     const length = Math.floor(bytes.length / stride);
     if (room.length < length) room = new Float32Array(length + 1);
     const sums = room.subarray(0, length);
     const little = layout.littleEndian ? bytes : swapped(bytes, layout.width);
+    if (layout.width === 2 && layout.channels === 2 && end - first === 2) {
+      pcm.mixStereo(little, sums);
+      return sums;
+    }
     const view = new DataView(little.buffer, little.byteOffset, little.length);
-    if (layout.width === 2 && layout.channels === 2 && end - first === 2) return mixStereo16(sums, view);
     sums.fill(0);
     for (let channel = first; channel < end; channel++) addChannel(sums, view, channel, layout, scale);
     return sums;
@@ -36,21 +41,12 @@ async function* mix(file: AudioFile, layout: WavLayout, first: number, end: numb
     if (rest.length > 0) yield mixed(rest);
     const aligned = chunk.subarray(lacking);
     yield mixed(aligned);
-    rest = aligned.subarray(aligned.length - (aligned.length % stride));
+    rest = Buffer.from(aligned.subarray(aligned.length - (aligned.length % stride)));
   }
 }
 
 function swapped(bytes: Buffer, width: number): Uint8Array {
   return Uint8Array.from(bytes, (_, at) => bytes[at + width - 1 - 2 * (at % width)] ?? 0);
-}
-
-/** The commonest kind, in one pass. */
-function mixStereo16(sums: Float32Array, view: DataView): Float32Array {
-  for (let n = 0; n < sums.length; n++) {
-    const pair = view.getInt32(4 * n, true);
-    sums[n] = (((pair << 16) >> 16) + (pair >> 16)) * 0.5;
-  }
-  return sums;
 }
 
 /** Each kind of sample has a loop of its own, as one loop that chose a reader would be several times slower. */

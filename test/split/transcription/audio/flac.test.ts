@@ -25,6 +25,14 @@ describe("the FLAC decoder", () => {
     },
   );
 
+  it.each([3, 8, 12, 20])("is exact at order %i on each side of sums that fill 32 bits", async (order) => {
+    for (const bits of [19, 20, 24]) {
+      const loud = [whole(tone(440, 22_050, 515 + order, 0.99), bits)];
+      const predictor = { coefficients: falling(order), shift: 13 };
+      expect(await decodeFlac(flacParts(loud, { bits, predictor, partitions: [bits - 5] }).file)).toEqual(loud);
+    }
+  });
+
   it("is exact with constants, wasted bits and residuals of no width", async () => {
     const level = [Array(300).fill(-1024)];
     for (const coding of [

@@ -24,7 +24,8 @@ export async function encode(given: Files, settings: TranscriptionSettings = {},
     size: (column) => Buffer.byteLength(files[column] ?? ""),
     async *stream(column) {
       const bytes = await objects.read(row[column]);
-      for (let at = 0; at < bytes.length; at += chunk) yield bytes.subarray(at, at + chunk);
+      const room = Buffer.alloc(Math.min(chunk, bytes.length));
+      for (let at = 0; at < bytes.length; at += chunk) yield room.subarray(0, bytes.copy(room, 0, at));
     },
     count: (kind, amount = 1) => {
       counts[kind] = (counts[kind] ?? 0) + amount;

@@ -5,6 +5,8 @@ export class Damaged extends Error {}
 /** The frame goes on past the bytes at hand. */
 export class Incomplete extends Error {}
 
+const SHORT_PARAMETER = 14;
+
 /** Reads a stretch of the kernels' memory, most significant bit first. */
 export class Bits {
   private bit: number;
@@ -41,8 +43,14 @@ export class Bits {
     else this.kernels.unpack(into.byteOffset, endOf(into), this.advance(width * into.length), width);
   }
 
+  readFolded(into: BigInt64Array, width: number): void {
+    this.readSigned(into, width);
+    this.kernels.fold(into.byteOffset, endOf(into));
+  }
+
   readRice(into: BigInt64Array, parameter: number): void {
-    this.advance(this.kernels.rice(into.byteOffset, endOf(into), this.bit, parameter, this.lastBit) - this.bit);
+    const rice = parameter <= SHORT_PARAMETER ? this.kernels.shortRice : this.kernels.rice;
+    this.advance(rice(into.byteOffset, endOf(into), this.bit, parameter, this.lastBit) - this.bit);
   }
 
   /** Returns where it was. */

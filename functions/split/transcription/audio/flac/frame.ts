@@ -2,7 +2,7 @@
 import { Workspace } from "../../../../../shared/wasm/index.js";
 import { Bits, Damaged, endOf } from "./bits.js";
 import { crc16 } from "./crc.js";
-import { type FlacKernels, flacKernels, ORDERS, STEREO_MODES } from "./kernels.js";
+import { type FlacKernels, flacKernels, ORDERS, type Predictor, STEREO_MODES } from "./kernels.js";
 
 export interface StreamFormat {
   channels: number;
@@ -30,9 +30,10 @@ export class FrameDecoder {
   /** Where the bytes to decode must be put. */
   readonly input: Uint8Array;
   private readonly coefficients: BigInt64Array;
-  /** A predictor reads a little before its channel, to multiply that by zero, and may write one sample past it. */
+  /** A predictor reads a little before its channel, to multiply that by zero, and may write three samples past it. */
   private readonly channels: BigInt64Array[];
   private readonly sums: Float32Array;
+  private readonly predictors: Array<{ most: number; wide: Predictor; narrow: Predictor }>;
 
   static async open(): Promise<FrameDecoder> {
     const workspace = new Workspace(INPUT_BYTES + (8 * MOST_CHANNELS + 4) * MOST_SAMPLES);
@@ -45,11 +46,16 @@ export class FrameDecoder {
   ) {
     this.input = workspace.allocate(Uint8Array, INPUT_BYTES);
     this.coefficients = workspace.allocate(BigInt64Array, HIGHEST_ORDER);
-    this.channels = Array.from({ length: MOST_CHANNELS }, () => workspace.allocate(BigInt64Array, MOST_SAMPLES + 1));
+    this.channels = Array.from({ length: MOST_CHANNELS }, () => workspace.allocate(BigInt64Array, MOST_SAMPLES + 3));
+    this.predictors = ORDERS.map((most) => ({
+      most,
+      wide: kernels[`predict${most}`],
+      narrow: kernels[`predictNarrow${most}`],
+    }));
     this.sums = workspace.floats(MOST_SAMPLES);
   }
 
-  /** Decodes the frame at the start of `bytes`, a part of `input`. Throws Damaged or Incomplete. */
+  /** Decodes the frame at the start of `bytes`, a part of `input`, and overwrites it once it is whole. Throws Damaged or Incomplete. */
   decode(bytes: Uint8Array, format: StreamFormat): Frame {
     const bits = new Bits(bytes, this.kernels);
     const { number, nextNumber, length, stereo } = readHeader(bits, format);
@@ -59,10 +65,12 @@ export class FrameDecoder {
       this.readSubframe(bits, samples, format.bits + Number(index === side));
     bits.skipToByte();
     bits.read(16);
-    if (crc16(bits.taken()) !== 0) throw new Damaged();
+    const { byteOffset, byteLength } = bits.taken();
+    const rest = this.kernels.condense(byteOffset, byteOffset + byteLength) - byteOffset;
+    if (crc16(bytes.subarray(rest, byteLength)) !== 0) throw new Damaged();
     const [first, second] = channels;
     if (stereo && first && second) this.kernels[stereo](first.byteOffset, endOf(first), second.byteOffset);
-    return { number, nextNumber, byteLength: bits.taken().length, channels };
+    return { number, nextNumber, byteLength, channels };
   }
 
   /** The sum of some of a frame's channels, times `scale`. It is overwritten by the next. */
@@ -90,15 +98,17 @@ export class FrameDecoder {
   private readPredicted(bits: Bits, samples: BigInt64Array, width: number, type: number): void {
     const fixed = FIXED_PREDICTORS[type - 8];
     const order = fixed?.length ?? type - 31;
-    const room = ORDERS.find((most) => most >= order);
-    if ((!fixed && order < 1) || !room || order > samples.length) throw new Damaged();
+    const predictor = this.predictors.find(({ most }) => most >= order);
+    if ((!fixed && order < 1) || !predictor || order > samples.length) throw new Damaged();
     bits.readSigned(samples.subarray(0, order), width);
-    this.coefficients.fill(0n).set(fixed ?? []);
+    this.coefficients.fill(0n);
+    if (fixed) this.coefficients.set(fixed);
     const [precision, shift] = fixed ? [0, 0] : [bits.read(4) + 1, bits.read(5)];
     if (precision > 15 || shift > 15) throw new Damaged();
     if (!fixed) bits.readSigned(this.coefficients.subarray(0, order), precision);
     readResidual(bits, samples, order);
-    this.kernels[`predict${room}`](samples.byteOffset + 8 * order, endOf(samples), this.coefficients.byteOffset, shift);
+    const predict = width + shift <= 32 ? predictor.narrow : predictor.wide;
+    predict(samples.byteOffset + 8 * order, endOf(samples), this.coefficients.byteOffset, shift);
   }
 }
 
@@ -109,7 +119,7 @@ function readResidual(bits: Bits, samples: BigInt64Array, order: number): void {
   for (let start = 0; start < samples.length; start += length) {
     const partition = samples.subarray(start || order, start + length);
     const parameter = bits.read(parameterBits);
-    if (parameter === 2 ** parameterBits - 1) bits.readSigned(partition, bits.read(5));
+    if (parameter === 2 ** parameterBits - 1) bits.readFolded(partition, bits.read(5));
     else bits.readRice(partition, parameter);
   }
 }

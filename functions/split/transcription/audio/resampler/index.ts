@@ -8,7 +8,8 @@
 import { Workspace } from "../../../../../shared/wasm/index.js";
 import { SAMPLE_RATE } from "../../grid.js";
 import { DOUBLE_RATE } from "./filters.js";
-import { LANES, type ResamplerKernels, resamplerKernels } from "./kernels.js";
+import { LANES } from "./fourier.js";
+import { type ResamplerKernels, resamplerKernels } from "./kernels.js";
 import { type Plan, planFor } from "./plan.js";
 
 type Emit = (samples: Float32Array) => void;
@@ -22,28 +23,29 @@ export function resampledLength(length: number, rate: number): number {
   return Math.ceil((length * SAMPLE_RATE) / rate);
 }
 
-/** The last to finish. Tracks mostly share a rate, and then one memory and one set of filters serve them all. */
-let idle: TwoStages | undefined;
+/** The last few to finish. Tracks share a rate or two, and then a memory and a set of filters for each serve them all. */
+const idle: TwoStages[] = [];
+const MOST_IDLE = 3;
 
 /** `emit` gets the output in pieces, each of which is overwritten by the next. */
 export async function openResampler(rate: number, emit: Emit): Promise<Resampler> {
   if (rate === SAMPLE_RATE) return { write: emit, end: () => {} };
-  const reused = idle?.plan.rate === rate ? idle : undefined;
-  idle = undefined;
+  const place = idle.findIndex(({ plan }) => plan.rate === rate);
+  const [reused] = place < 0 ? [] : idle.splice(place, 1);
   const stages = reused ?? (await build(planFor(rate)));
   stages.begin();
   return {
     write: (samples) => stages.write(samples, emit),
     end: () => {
       stages.end(emit);
-      idle = stages;
+      if (idle.push(stages) > MOST_IDLE) idle.shift();
     },
   };
 }
 
 async function build(plan: Plan): Promise<TwoStages> {
-  const workspace = new Workspace(4 * (plan.inputLength + plan.phases * plan.taps + (3 * LANES + 2) * plan.size));
-  return new TwoStages(plan, workspace, await resamplerKernels.open(workspace));
+  const workspace = new Workspace(4 * (plan.inputLength + plan.phases * plan.taps + (3 * LANES + 3) * plan.size));
+  return new TwoStages(plan, workspace, await resamplerKernels(plan.taps).open(workspace));
 }
 
 class TwoStages {
@@ -69,7 +71,7 @@ class TwoStages {
     this.rows = workspace.floats(LANES * plan.size);
     this.output = workspace.floats((LANES * plan.hop) / 2);
     this.filters = workspace.floats(plan.phases * plan.taps);
-    this.turns = workspace.floats(plan.size);
+    this.turns = workspace.floats(2 * plan.size);
     this.gains = workspace.floats(plan.size);
     this.fillTables();
   }
@@ -110,13 +112,13 @@ class TwoStages {
 
   private convert(count: number): Float32Array {
     const { kernels, input, doubled, output, filters } = this;
-    const { rate, taps, phases, step, size, hop, gentle, sharp } = this.plan;
+    const { rate, phases, step, size, hop, gentle, sharp } = this.plan;
     const [rows, turns] = [this.rows.byteOffset, this.turns.byteOffset];
     const { first, phase } = this.position();
     let blocks = input.byteOffset + 4 * (gentle.reach - 1);
     if (rate !== DOUBLE_RATE) {
       blocks = doubled.byteOffset;
-      kernels.interpolate(input.byteOffset, blocks, doubled.length, filters.byteOffset, taps, phases, step, phase);
+      kernels.interpolate(input.byteOffset, blocks, doubled.length, filters.byteOffset, phases, step, phase);
     }
     kernels.gather(blocks, rows, size, hop);
     kernels.forward(rows, size, turns, size);
@@ -135,7 +137,7 @@ class TwoStages {
     for (let at = 0; at < this.filters.length; at++) {
       this.filters[at] = gentle.weight((at % taps) - gentle.reach + 1 - Math.floor(at / taps) / phases);
     }
-    for (let k = 0; k < size / 2; k++) {
+    for (let k = 0; k < size; k++) {
       this.turns[2 * k] = Math.cos((2 * Math.PI * k) / size);
       this.turns[2 * k + 1] = Math.sin((2 * Math.PI * k) / size);
     }

@@ -1,5 +1,5 @@
 import { DOUBLE_RATE, gentleFilter, type LowPass, sharpFilter } from "./filters.js";
-import { LANES } from "./kernels.js";
+import { LANES } from "./fourier.js";
 
 /** The filters and sizes with which the resampler converts one rate. */
 export interface Plan {
@@ -22,9 +22,10 @@ export function planFor(rate: number): Plan {
   const [gentle, sharp] = [gentleFilter(rate), sharpFilter(rate)];
   const common = greatestDivisor(rate, DOUBLE_RATE);
   const size = 2 ** Math.ceil(Math.log2(10 * sharp.reach));
-  const hop = size - 2 * sharp.reach;
+  // The kernels move four samples at a time, at either rate.
+  const hop = 8 * Math.floor((size - 2 * sharp.reach) / 8);
   const taps = 2 * gentle.reach;
-  const doubledLength = LANES * hop + 2 * sharp.reach;
+  const doubledLength = (LANES - 1) * hop + size;
   const inputLength = Math.ceil((doubledLength * rate) / DOUBLE_RATE) + taps + 1;
   const [step, phases] = [rate / common, DOUBLE_RATE / common];
   return { rate, gentle, sharp, taps, step, phases, size, hop, doubledLength, inputLength };
