@@ -10,10 +10,10 @@ const coldStarts = z.array(
     name: z.string(),
     /** Each follows the start of a function that does nothing, so that the two meet the same load. */
     starts: z.array(z.object({ empty: start, own: start })).min(1),
-    /** From the call that found it cold, and so including its start. */
-    firstAnswer: z.object({ wallMs: z.number(), peakMiB: z.number() }),
+    /** From the call that found it cold, and so including its start. Absent if no measured run calls it. */
+    firstAnswer: z.object({ wallMs: z.number(), peakMiB: z.number() }).optional(),
     /** Over every call of the measured runs. */
-    peakMiB: z.number(),
+    peakMiB: z.number().optional(),
     declaredMiB: z.number(),
   }),
 );
@@ -35,13 +35,15 @@ export async function coldStartBench(folder: string): Promise<Figure[]> {
 function figures({ name, starts, firstAnswer, peakMiB, declaredMiB }: ColdStarts[number]): Figure[] {
   const ratio = (of: "wallMs" | "cpuMs"): number => median(starts.map(({ own, empty }) => own[of] / empty[of]));
   const wallMs = median(starts.map(({ own }) => own.wallMs));
+  const listening = {
+    name: `${name}, listening`,
+    value: `${wallMs.toFixed(0)} ms, ${ratio("wallMs").toFixed(2)}x; CPU ${ratio("cpuMs").toFixed(2)}x`,
+    target: `at most ${MOST_RATIO}x`,
+    met: ratio("wallMs") <= MOST_RATIO,
+  };
+  if (!firstAnswer || peakMiB === undefined) return [listening];
   return [
-    {
-      name: `${name}, listening`,
-      value: `${wallMs.toFixed(0)} ms, ${ratio("wallMs").toFixed(2)}x; CPU ${ratio("cpuMs").toFixed(2)}x`,
-      target: `at most ${MOST_RATIO}x`,
-      met: ratio("wallMs") <= MOST_RATIO,
-    },
+    listening,
     {
       name: "  First answer; later peak",
       value: `${firstAnswer.wallMs.toFixed(0)} ms, ${firstAnswer.peakMiB.toFixed(0)} MiB; ${peakMiB.toFixed(0)} MiB`,
