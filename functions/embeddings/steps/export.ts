@@ -33,8 +33,11 @@ export const exportVectors = defineRunStep({
     const embeddings = await readVectors(objects, vectorsFile(run, "final"));
     const found = statisticsOf(ids, embeddings);
     await storedStatistics.write(objects, staged(run, VERSION_FILES.statistics), found);
-    await objects.write(staged(run, VERSION_FILES.csv), csv(ids, embeddings));
-    await objects.write(staged(run, VERSION_FILES.tfrecords), tfrecords(ids, embeddings));
+    // The records are packed on other threads while this one spells out numbers.
+    await Promise.all([
+      objects.write(staged(run, VERSION_FILES.csv), csv(ids, embeddings)),
+      objects.write(staged(run, VERSION_FILES.tfrecords), tfrecords(ids, embeddings)),
+    ]);
     const isSound = anomalies(found, run.request).length === 0;
     return { statistics: found, heldOut: isSound ? await measure(run, frequencies, context) : undefined };
   },
