@@ -5,7 +5,7 @@ const MASK_DELTA = 0xa282ead8;
 /** Below this many bytes, calling native code costs more than it saves. */
 const NATIVE_FROM = 160;
 
-let native: ((bytes: Uint8Array) => number) | undefined;
+let native: ((bytes: Uint8Array, before: number) => number) | undefined;
 let table: Int32Array | undefined;
 
 /** Makes long checksums about twenty times faster from here on. Their values are the same either way. */
@@ -21,15 +21,22 @@ function makeTable(): Int32Array {
   });
 }
 
-function crc32c(bytes: Uint8Array, start: number, end: number): number {
-  if (native && end - start >= NATIVE_FROM) return native(bytes.subarray(start, end));
+function crc32c(bytes: Uint8Array, start: number, end: number, before = 0): number {
+  if (native && end - start >= NATIVE_FROM) return native(bytes.subarray(start, end), before >>> 0);
   table ??= makeTable();
-  let crc = -1;
+  let crc = ~before;
   for (let at = start; at < end; at++) crc = (crc >>> 8) ^ (table[(crc ^ (bytes[at] ?? 0)) & 0xff] ?? 0);
   return ~crc;
 }
 
 export function maskedChecksum(bytes: Uint8Array, start = 0, end = bytes.length): number {
-  const crc = crc32c(bytes, start, end);
+  return masked(crc32c(bytes, start, end));
+}
+
+export function maskedChecksumOfAll(pieces: readonly Uint8Array[]): number {
+  return masked(pieces.reduce((before, piece) => crc32c(piece, 0, piece.length, before), 0));
+}
+
+function masked(crc: number): number {
   return (((crc >>> 15) | (crc << 17)) + MASK_DELTA) >>> 0;
 }

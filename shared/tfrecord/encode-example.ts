@@ -26,8 +26,13 @@ function encodeFeature(feature: FeatureInput): Uint8Array[] {
 
 /** A tf.train.Example. Features are written in order of name, so equal Examples have equal bytes. */
 export function encodeExample(features: Readonly<Record<string, FeatureInput>>): Buffer {
+  return Buffer.concat(examplePieces(features));
+}
+
+/** The same bytes in pieces, among which are the features' own arrays. */
+export function examplePieces(features: Readonly<Record<string, FeatureInput>>): Uint8Array[] {
   const entries = Object.entries(features)
     .sort(([a], [b]) => compareText(a, b))
     .flatMap(([name, feature]) => field(1, [...field(1, [Buffer.from(name)]), ...field(2, encodeFeature(feature))]));
-  return Buffer.concat(field(1, entries));
+  return field(1, entries);
 }

@@ -1,5 +1,5 @@
 /** A frame is a record as a file holds it: a length, the length's checksum, the record, and the record's checksum. */
-import { loadNativeChecksum, maskedChecksum } from "./checksum.js";
+import { loadNativeChecksum, maskedChecksum, maskedChecksumOfAll } from "./checksum.js";
 
 export const HEADER_BYTES = 12;
 export const FOOTER_BYTES = 4;
@@ -7,11 +7,17 @@ export const FRAMING_BYTES = HEADER_BYTES + FOOTER_BYTES;
 
 /** A frame in three pieces, for a record that is too large to copy. */
 export function frameParts(record: Uint8Array): [header: Buffer, record: Uint8Array, footer: Buffer] {
-  const [header, footer] = [Buffer.allocUnsafe(HEADER_BYTES), Buffer.allocUnsafe(FOOTER_BYTES)];
-  header.writeBigUInt64LE(BigInt(record.length), 0);
-  header.writeUInt32LE(maskedChecksum(header, 0, 8), 8);
-  footer.writeUInt32LE(maskedChecksum(record), 0);
+  const [header, footer] = frameEnds([record]);
   return [header, record, footer];
+}
+
+/** What goes before and after a record that is itself in pieces. */
+export function frameEnds(record: readonly Uint8Array[]): [header: Buffer, footer: Buffer] {
+  const [header, footer] = [Buffer.allocUnsafe(HEADER_BYTES), Buffer.allocUnsafe(FOOTER_BYTES)];
+  header.writeBigUInt64LE(BigInt(record.reduce((length, piece) => length + piece.length, 0)), 0);
+  header.writeUInt32LE(maskedChecksum(header, 0, 8), 8);
+  footer.writeUInt32LE(maskedChecksumOfAll(record), 0);
+  return [header, footer];
 }
 
 /** An uncompressed TFRecord file is these, one after another. */

@@ -10,10 +10,11 @@ export {
   findFeature,
   type SequenceExample,
 } from "./decode-example.js";
-export { encodeExample, type FeatureInput } from "./encode-example.js";
+export { encodeExample, examplePieces, type FeatureInput } from "./encode-example.js";
 export {
   FOOTER_BYTES,
   FRAMING_BYTES,
+  frameEnds,
   frameParts,
   frameRecord,
   frameRecords,

@@ -90,7 +90,7 @@ describe("what a module returns", () => {
       moduleEncoder(async () => module),
       new MemoryObjects(),
     );
-    return "reason" in encoded ? `${encoded.reason}: ${encoded.detail}` : decodeExample(encoded.record);
+    return "reason" in encoded ? `${encoded.reason}: ${encoded.detail}` : decodeExample(Buffer.concat(encoded.record));
   }
 
   it("is typed by its JavaScript type, and never by its value", async () => {

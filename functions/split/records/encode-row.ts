@@ -2,15 +2,16 @@ import { createHash } from "node:crypto";
 import { sha256 } from "../../../shared/digest/index.js";
 import { hasCode, InputError } from "../../../shared/errors/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
-import { encodeExample } from "../../../shared/tfrecord/index.js";
+import { examplePieces } from "../../../shared/tfrecord/index.js";
 import { Dropped, type Encoder, type FileColumn, type Row, type RowContext } from "../encoders/encoder.js";
 import { type Drop, dropOf, type Entry } from "../plan/entries.js";
 import { asDropped, missingFile } from "../source/files.js";
+import { joinSmall } from "./parts.js";
 import { type FeatureUse, typedFeature } from "./spec.js";
 
 export interface Encoded {
   row: Row;
-  record: Buffer;
+  record: Uint8Array[];
   /** A digest of the row's file, or without one, of its other columns. Empty when it has neither. */
   content: string;
   uses: FeatureUse[];
@@ -35,7 +36,7 @@ export async function encodeRow(
     return {
       row,
       content: entry.sizes.path === undefined ? columnsDigest(row, contentColumns) : await files.content(),
-      record: encodeExample(Object.fromEntries(typed.map(({ name, input }) => [name, input]))),
+      record: joinSmall(examplePieces(Object.fromEntries(typed.map(({ name, input }) => [name, input])))),
       uses: typed.map(({ name, dtype, length }) => ({
         name,
         dtype,

@@ -4,7 +4,7 @@ import pMap from "p-map";
 import { z } from "zod";
 import { join } from "../../../shared/locations/index.js";
 import type { Objects } from "../../../shared/ports/objects.js";
-import { FRAMING_BYTES, frameParts, HEADER_BYTES, loadNativeChecksum } from "../../../shared/tfrecord/index.js";
+import { FRAMING_BYTES, frameEnds, HEADER_BYTES, loadNativeChecksum } from "../../../shared/tfrecord/index.js";
 
 export const FILE_BYTES = 100e6;
 /** Smaller records are gathered into writes of this size, and larger ones are written as they are. */
@@ -20,8 +20,22 @@ export const SAMPLES = 2;
 
 export interface Writable {
   row: { id: string };
-  record: Buffer;
+  record: Uint8Array[];
   content: string;
+}
+
+/** The same bytes, with each run of small pieces as one. Large ones are not copied. */
+export function joinSmall(pieces: Uint8Array[]): Uint8Array[] {
+  const joined: Uint8Array[] = [];
+  let start = 0;
+  for (let at = 0; at <= pieces.length; at++) {
+    const piece = pieces[at];
+    if (piece && piece.length < WRITE_BYTES) continue;
+    if (at > start) joined.push(Buffer.concat(pieces.slice(start, at)));
+    if (piece) joined.push(piece);
+    start = at + 1;
+  }
+  return joined;
 }
 
 /** Asks for a record only once the one before it is on its way, so a large record is never held beside the next. */
@@ -45,17 +59,18 @@ export async function writeParts(
       ended = next.done === true;
       if (next.done) break;
       const { row, record, content } = next.value;
-      const [header, , footer] = frameParts(record);
+      const [header, footer] = frameEnds(record);
+      const length = header.readUInt32LE();
       // The input's digest and the record's length and checksum pin the record, without hashing its bytes again.
-      hash.update(`${row.id}\n${content}\n${record.length}\n${footer.readUInt32LE()}\n`);
+      hash.update(`${row.id}\n${content}\n${length}\n${footer.readUInt32LE()}\n`);
       const start = into.size + HEADER_BYTES;
-      if (samples.length < SAMPLES) samples.push({ id: row.id, uri: into.uri, start, end: start + record.length });
+      if (samples.length < SAMPLES) samples.push({ id: row.id, uri: into.uri, start, end: start + length });
       into.records++;
-      into.size += record.length + FRAMING_BYTES;
-      gathered.push(header, record, footer);
+      into.size += length + FRAMING_BYTES;
+      gathered.push(header, ...record, footer);
       if (into.size - written < WRITE_BYTES) continue;
       written = into.size;
-      yield* record.length < WRITE_BYTES ? [Buffer.concat(gathered.splice(0))] : gathered.splice(0);
+      yield* joinSmall(gathered.splice(0));
     }
     into.digest = hash.digest("hex");
     if (gathered.length > 0) yield Buffer.concat(gathered);
