@@ -59,7 +59,12 @@ it("writes large and small records in order, and knows where the first ones lie"
   const objects = new MemoryObjects();
   const records = [10, 3e6, 7e5, 7e5, 20].map((size, at) => Buffer.alloc(size, `record ${at}`));
   async function* writable() {
-    for (const record of records) yield { row: { id: "" }, content: "", record: [record.subarray(0, 7), record.subarray(7, -2), record.subarray(-2)] };
+    for (const record of records)
+      yield {
+        row: { id: "" },
+        content: "",
+        record: [record.subarray(0, 7), record.subarray(7, -2), record.subarray(-2)],
+      };
   }
   const { parts, samples } = await writeParts(writable(), 2, objects, "/parts");
   const read = await Promise.all(parts.map(({ uri }) => collect(readRecords(objectSource(objects, uri)))));

@@ -98,7 +98,10 @@ export interface Encoder {
   concurrency?: number;
   /** The feature spec's types and lengths are taken from the records. This adds what they cannot show. */
   features?: Record<string, FeatureNote>;
-  /** Throws Dropped for a row that is invalid. The values are written as they are, with no copy. */
+  /**
+   * Throws Dropped for a row that is invalid. The values are written as they are, with no copy. Without `concurrency`,
+   * that is done before the next row is encoded, so their bytes may then be used again.
+   */
   encode(row: Row, context: RowContext): Promise<Features>;
   /** Words a kind that `count` was given. */
   warning?(kind: string, tally: Tally): string;

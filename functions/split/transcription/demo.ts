@@ -29,7 +29,7 @@ export function demoTrack(number: number, seconds: number): { wav: Uint8Array; n
     play(key + (PENTATONIC[draw(PENTATONIC.length)] ?? 0), beat, 1);
     if (beat % 4 === 0) play(key - 12 - 5 * draw(2), beat, 4);
   }
-  const writer = new WavWriter(samples.length);
+  const writer = new WavWriter();
   writer.write(samples);
   return { wav: writer.finish(), notesCsv: `${lines.join("\n")}\n` };
 }

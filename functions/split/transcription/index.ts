@@ -3,6 +3,7 @@ import { MAESTRO_LIMIT_SECONDS } from "../datasets/maestro.js";
 import { Dropped, type Encoder, type Features, type Row, type RowContext } from "../encoders/encoder.js";
 import { convertAudio } from "./audio/index.js";
 import type { AudioFile } from "./audio/types.js";
+import { WavWriter } from "./audio/wav-writer.js";
 import { FEATURE_NOTES, trackFeatures } from "./features.js";
 import { readLabels } from "./labels/index.js";
 import type { TranscriptionOptions } from "./options.js";
@@ -17,19 +18,26 @@ const CHUNK_BYTES = 2 ** 18;
 const TRAINING_WINDOW_SAMPLES = 43_844;
 
 export function transcriptionEncoder(settings: TranscriptionSettings): Encoder {
+  // Fresh megabytes for each track would set off a full garbage collection for each.
+  const writer = new WavWriter();
   return {
     files: { path: "required", notes: "optional", contours: "optional" },
     batchSize: 5,
     // A task that writes a whole batch spares joining its parts later.
     task: { rows: 5, bytes: 500e6 },
     features: FEATURE_NOTES,
-    encode: (row, context) => encodeTrack(row, context, settings),
+    encode: (row, context) => encodeTrack(row, context, settings, writer),
     warning,
     section: pianoRolls,
   };
 }
 
-async function encodeTrack(row: Row, context: RowContext, settings: TranscriptionSettings): Promise<Features> {
+async function encodeTrack(
+  row: Row,
+  context: RowContext,
+  settings: TranscriptionSettings,
+  writer: WavWriter,
+): Promise<Features> {
   const { dataset, channel, sustainPedal = dataset ? "ignore" : "hold" } = settings;
   const labels = await readLabels(row, context, { ...settings, pedal: sustainPedal === "hold" });
   if (labels.notes?.length === 0 && (dataset === "slakh" || labels.contours.length === 0)) {
@@ -37,7 +45,7 @@ async function encodeTrack(row: Row, context: RowContext, settings: Transcriptio
   }
   const chosenLimit = settings.maxDuration ?? (dataset === "maestro" ? MAESTRO_LIMIT_SECONDS : undefined);
   const limit = { seconds: chosenLimit ?? DEFAULT_LIMIT_SECONDS, intended: chosenLimit !== undefined };
-  const audio = await convertAudio(audioFile(row, context), { channel, limit }, context.count);
+  const audio = await convertAudio(audioFile(row, context), { channel, limit }, writer, context.count);
   if (audio.samples < TRAINING_WINDOW_SAMPLES) context.count("short");
   return {
     file_id: row.id,

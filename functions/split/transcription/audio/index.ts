@@ -6,7 +6,7 @@ import { openRecording } from "./open.js";
 import { Pcm } from "./pcm.js";
 import { openResampler, resampledLength } from "./resampler/index.js";
 import { type AudioFile, undecodable } from "./types.js";
-import { WavWriter } from "./wav-writer.js";
+import type { WavWriter } from "./wav-writer.js";
 
 export interface Conversion {
   /** Counts from 1. Without it, all are mixed. */
@@ -23,8 +23,13 @@ export interface Audio {
 
 const [LOWEST_RATE, HIGHEST_RATE] = [1000, 1_000_000];
 
-/** Only the result is ever held whole. */
-export async function convertAudio(file: AudioFile, { channel, limit }: Conversion, count: Count): Promise<Audio> {
+/** Only the result is ever held whole, and it lasts until `writer` is used again. */
+export async function convertAudio(
+  file: AudioFile,
+  { channel, limit }: Conversion,
+  writer: WavWriter,
+  count: Count,
+): Promise<Audio> {
   const recording = await openRecording(file);
   const { rate, channels, length = 0 } = recording;
   if (channels === 0 || rate < LOWEST_RATE || rate > HIGHEST_RATE) {
@@ -46,8 +51,9 @@ export async function convertAudio(file: AudioFile, { channel, limit }: Conversi
   };
   checkLength(length / rate);
 
-  const writer = new WavWriter(resampledLength(length, rate), await Pcm.open());
-  const resampler = await openResampler(rate, (samples) => writer.write(samples));
+  writer.begin(resampledLength(length, rate));
+  const converter = await Pcm.open();
+  const resampler = await openResampler(rate, (samples) => writer.write(samples, converter));
   for await (const samples of recording.mix((channel ?? 1) - 1, channel ?? channels)) {
     resampler.write(samples);
     checkLength(writer.length / SAMPLE_RATE);

@@ -14,21 +14,21 @@ export class WavWriter {
   /** False once a sample has been infinite or not a number. */
   finite = true;
   silent = true;
-  private bytes: Buffer;
+  private bytes: Buffer = Buffer.alloc(0);
 
-  /** `converter` only makes it quicker. */
-  constructor(
-    expectedLength: number,
-    private readonly converter?: Pcm,
-  ) {
-    this.bytes = Buffer.allocUnsafeSlow(WAV_HEADER_BYTES + 2 * expectedLength);
+  /** Starts another file, over the bytes of the last. */
+  begin(expectedLength: number): void {
+    [this.length, this.clipped, this.finite, this.silent] = [0, 0, true, true];
+    const size = WAV_HEADER_BYTES + 2 * expectedLength;
+    if (size > this.bytes.length) this.bytes = Buffer.allocUnsafeSlow(size);
   }
 
-  write(samples: Float32Array): void {
+  /** `converter` only makes it quicker. */
+  write(samples: Float32Array, converter?: Pcm): void {
     const start = WAV_HEADER_BYTES + 2 * this.length;
     this.reserve(start + 2 * samples.length);
     const pcm = new Int16Array(this.bytes.buffer, start, samples.length);
-    if (!this.converter?.round(samples, pcm)) this.roundAndClip(pcm, samples);
+    if (!converter?.round(samples, pcm)) this.roundAndClip(pcm, samples);
     this.silent &&= pcm.every((sample) => sample === 0);
     this.length += samples.length;
   }

@@ -49,10 +49,12 @@ type Tensor = ReturnType<typeof decodeTensor>["values"];
 function runsOf(cells: Tensor, firstFrame: number, frames: number): Run[] {
   const runs: Run[] = [];
   const latest = new Map<number, Run>();
-  for (let at = 0; at < cells.length; at += 2) {
-    const frame = Number(cells[at]) - firstFrame;
+  // Reading the low halves of the 64-bit numbers spares making a BigInt of each.
+  const halves = new Uint32Array(cells.buffer, cells.byteOffset, cells.byteLength / 4);
+  for (let at = 0; at < halves.length; at += 4) {
+    const frame = (halves[at] as number) - firstFrame;
     if (frame < 0 || frame >= frames) continue;
-    const bin = Number(cells[at + 1]);
+    const bin = halves[at + 2] as number;
     const run = latest.get(bin);
     if (run && frame >= run.first && frame <= run.last + 1) run.last = Math.max(run.last, frame);
     else {
@@ -67,8 +69,9 @@ function runsOf(cells: Tensor, firstFrame: number, frames: number): Run[] {
 function peakAt(pcm: Buffer, frame: number): number {
   const offset = (position: number): number =>
     Math.min(2 * Math.round((position * SAMPLE_RATE) / FRAME_RATE), pcm.length);
+  const view = new DataView(pcm.buffer, pcm.byteOffset, pcm.length);
   let peak = 0;
   for (let at = offset(frame), end = offset(frame + 1); at < end; at += 2)
-    peak = Math.max(peak, Math.abs(pcm.readInt16LE(at)));
+    peak = Math.max(peak, Math.abs(view.getInt16(at, true)));
   return peak / FULL_SCALE;
 }

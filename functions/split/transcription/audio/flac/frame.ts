@@ -75,8 +75,11 @@ export class FrameDecoder {
 
   /** The sum of some of a frame's channels, times `scale`. It is overwritten by the next. */
   mix(channels: BigInt64Array[], scale: number): Float32Array {
-    const sums = this.sums.subarray(0, channels[0]?.length).fill(0);
-    for (const samples of channels) this.kernels.addScaled(samples.byteOffset, endOf(samples), sums.byteOffset, scale);
+    const sums = this.sums.subarray(0, channels[0]?.length);
+    const { setScaled, addScaled } = this.kernels;
+    const put = channels.length === 1 ? setScaled : addScaled;
+    if (put === addScaled) sums.fill(0);
+    for (const samples of channels) put(samples.byteOffset, endOf(samples), sums.byteOffset, scale);
     return sums;
   }
 

@@ -4,7 +4,7 @@
  */
 import { add, defineKernels, each, get, set } from "../../../../../shared/wasm/index.js";
 import { exported } from "../exported.js";
-import { load, pick } from "../vectors.js";
+import { by, load, pick, store } from "../vectors.js";
 import { condense, rice, shortRice, unpack } from "./codes.js";
 import { i64, widen } from "./integers.js";
 import { predict, predictNarrow } from "./predictors.js";
@@ -30,6 +30,8 @@ export interface FlacKernels extends Predictors, Stereo {
   /** Shortens bytes in place to a last few that have the same CRC-16, and returns where those begin. */
   condense(at: number, end: number): number;
   shiftLeft(at: number, end: number, bits: number): void;
+  /** Sets an array of 32-bit floats to the samples times `scale`, which is a power of two. */
+  setScaled(at: number, end: number, sums: number, scale: number): void;
   /** Adds each sample, times `scale`, to an array of 32-bit floats. */
   addScaled(at: number, end: number, sums: number, scale: number): void;
 }
@@ -51,6 +53,14 @@ function fold(): string {
 function shiftLeft(): string {
   const body = eachSample(i64("store", "$at", i64("shl", i64("load", "$at"), widen("$bits"))));
   return exported("shiftLeft", { i32: "$at $end $bits" }, {}, body);
+}
+
+/** Four at a time, so it may go three past the end. */
+function setScaled(): string {
+  const samples = `(f32x4.convert_i32x4_s ${pick(load("$at"), load("$at", 16), [0, 2, 4, 6])})`;
+  const four = `${store("$sums", by(samples, "$scales"))} ${set("$sums", add("$sums", 16))}`;
+  const body = `${set("$scales", `(f32x4.splat (f32.demote_f64 ${get("$scale")}))`)} ${each("$at", "$at", "$end", 32, four)}`;
+  return exported("setScaled", { i32: "$at $end $sums", f64: "$scale" }, { v128: "$scales" }, body);
 }
 
 /** Two at a time, so it may go one past the end. */
@@ -77,6 +87,7 @@ export const flacKernels = defineKernels<FlacKernels>(() => {
     stereo("midSide", i64("add", rightOfMid, "$b"), rightOfMid),
     fold(),
     shiftLeft(),
+    setScaled(),
     addScaled(),
   ].join("\n");
 });
