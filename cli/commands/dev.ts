@@ -23,7 +23,7 @@ export function addDevCommand(program: Command, signal: AbortSignal): void {
     .option("--workers <N>", "How many worker processes all runs share. (default: one a core)", toNumber)
     .option("--open", "Open the page in a browser.")
     .option("--json", "Print a line of JSON when ready, and one for each event.");
-  withExamples(command, ["trainyard dev --open", "trainyard dev --inbox /media/cards --port 9000"]).action(
+  withExamples(command, ["trainyard dev --open", "trainyard dev --inbox incoming --port 9000"]).action(
     async ({ open, json, ...flags }: DevOptions & { open?: boolean; json?: boolean }) => {
       const { startDev } = await import("../../local/dev/index.js");
       const printLine = (value: unknown): void => void process.stdout.write(`${JSON.stringify(value)}\n`);

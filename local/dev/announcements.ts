@@ -7,7 +7,7 @@ import type { Announcement } from "./views.js";
 
 const KEPT = 200;
 
-const announcement = z.looseObject({
+export const announcement = z.looseObject({
   event: z.enum(["started", "finished", "refused", "failed", "rejected"]),
   time: z.string(),
   run: z.string().nullable(),

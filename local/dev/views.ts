@@ -90,6 +90,8 @@ export interface Overview {
   endpoints: Array<{ name: string; title: string }>;
   /** How many files in the inbox are still being written, or wait for others that are. */
   arriving: number;
+  /** Those of them that are waited for only because a program has them open for writing. */
+  heldOpen: string[];
 }
 
 export interface PipelineView {

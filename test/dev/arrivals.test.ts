@@ -29,7 +29,7 @@ async function watched(files: Record<string, string> = {}, inbox = tempFolder(fi
     return state.delivered.splice(0);
   }
   const settle = async () => [...(await look()), ...(await look())];
-  return { inbox, state, look, settle, at: (path: string) => join(inbox, path) };
+  return { inbox, arrivals, state, look, settle, at: (path: string) => join(inbox, path) };
 }
 
 test("a file is delivered once it has stopped growing, and only once", async () => {
@@ -40,10 +40,20 @@ test("a file is delivered once it has stopped growing, and only once", async () 
   expect(await settle()).toEqual([]);
 });
 
+test.each(["2.tfrecord.crdownload", ".2.tfrecord.Xy3kQz"])("a request waits while %s grows in data/", async (name) => {
+  const { look, settle, at } = await watched({ "job.run.yaml": "", [`data/${name}`]: "" });
+  for (let turn = 0; turn < 3; turn++) {
+    appendFileSync(at(`data/${name}`), "more");
+    expect(await look()).toEqual([]);
+  }
+  expect(await settle()).toEqual(["job.run.yaml"]);
+});
+
 test.runIf(existsSync("/proc/self/fdinfo"))("a stalled copy is waited for, and a reader is not", async () => {
-  const { settle, at } = await watched({ "images/a/list.csv": "", "images/b/list.csv": "" });
+  const { settle, at, arrivals } = await watched({ "images/a/list.csv": "", "images/b/list.csv": "" });
   const [writer, reader] = [openSync(at("images/a/list.csv"), "a"), openSync(at("images/b/list.csv"), "r")];
   expect(await settle()).toEqual(["images/b/list.csv"]);
+  expect(arrivals.heldOpen).toEqual([at("images/a/list.csv")]);
   closeSync(writer);
   expect(await settle()).toEqual(["images/a/list.csv"]);
   closeSync(reader);

@@ -61,6 +61,15 @@ describe("an index", () => {
     await server.post("/api/models/promote", { model: folder, version: "v2" });
     expect(await serving()).toBe("v2");
   });
+
+  test("is not moved by a name that another pipeline's model has too", async () => {
+    writeFiles(server.folder, { "out/images/example/report.html": "" });
+    expect(await server.post("/api/models/rollback", { model: "example" })).toMatchObject({
+      code: "ambiguous-model",
+      fix: expect.stringMatching(/out\/images\/example or .*out\/embeddings\/example/),
+    });
+    expect((await server.get("/v1/models/example")).version).toBe("v2");
+  });
 });
 
 describe("a run's files", () => {
@@ -100,6 +109,7 @@ describe("another site", () => {
     { host: "127.0.0.1.site.example" },
     { "sec-fetch-site": "cross-site", "sec-fetch-mode": "no-cors" },
     { "sec-fetch-site": "same-site", "sec-fetch-mode": "cors" },
+    { "sec-fetch-site": "cross-site", "sec-fetch-mode": "navigate", "sec-fetch-dest": "iframe" },
   ])("that sends %j can neither start a run nor read", async (headers) => {
     const before = await server.runs();
     const answers = await Promise.all([
@@ -113,7 +123,7 @@ describe("another site", () => {
   });
 
   test("may link to the page, and a tunnel may give it another port", async () => {
-    const link = { "sec-fetch-site": "cross-site", "sec-fetch-mode": "navigate" };
+    const link = { "sec-fetch-site": "cross-site", "sec-fetch-mode": "navigate", "sec-fetch-dest": "document" };
     const page = await server.call(`/runs/${second.id}`, { headers: link });
     expect([page.status, page.headers["content-security-policy"]]).toEqual([
       200,

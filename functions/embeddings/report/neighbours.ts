@@ -30,7 +30,7 @@ export function neighboursSection(samples: readonly Neighbours[], isNamed: boole
   const tile = ({ id, name, frequency, matches }: Neighbours): Html =>
     html`<div data-name="${[name ?? id, ...matches.map((one) => one.name ?? one.id)].join(" ")}">
       <h3>${name ?? id}<br><span class="soft">${name && html`<code>${id}</code>, `}in ${counted(frequency, "group")}</span></h3>
-      <table class="wide">${matches.map((one) => html`<tr><td class="text">${one.name ?? one.id}</td><td class="soft">${one.score.toFixed(2)}</td></tr>`)}</table>
+      <table class="wide">${matches.map((one) => html`<tr><td class="text">${one.name ?? one.id}</td><td class="soft">${one.score.toFixed(3)}</td></tr>`)}</table>
     </div>`;
   return (
     samples.length > 0 && {

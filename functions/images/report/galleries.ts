@@ -25,7 +25,7 @@ export function pictureDrawer(objects: ObjectReader): Draw {
     const bytes = shrunk.get(key) ?? limit(async () => thumbnail(await objects.read(at), side));
     shrunk.set(key, bytes);
     const data = (await bytes).toString("base64");
-    return html`<img loading="lazy" alt="${id}" title="${id}" src="data:${THUMBNAIL_TYPE};base64,${data}">`;
+    return html`<img alt="${id}" title="${id}" src="data:${THUMBNAIL_TYPE};base64,${data}">`;
   };
 }
 

@@ -45,6 +45,7 @@ export function overviewOf({ home, places, site, timetable, arrivals, settingsEr
     schedules: timetable.list(),
     endpoints: hostedEndpoints().map(({ endpoint: { name, title } }) => ({ name, title })),
     arriving: arrivals.count,
+    heldOpen: arrivals.heldOpen,
   };
 }
 

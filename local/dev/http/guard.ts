@@ -27,9 +27,10 @@ export const guard: MiddlewareHandler = async (c, next) => {
   const [host = "", origin, site] = ["host", "origin", "sec-fetch-site"].map((name) => c.req.header(name));
   if (!LOOPBACK.test(host)) throw forbidden(`This server does not answer to the name ${host}`);
   if (origin !== undefined && origin !== `http://${host}`) throw forbidden(`Calls from ${origin} are not allowed`);
-  // A script or image tag sends no Origin. Following a link is harmless: no GET changes anything.
-  const isLink = c.req.method === "GET" && c.req.header("sec-fetch-mode") === "navigate";
-  if (site && site !== "same-origin" && !isLink) throw forbidden("Calls from other sites are not allowed");
+  // A script, image or frame sends no Origin. Following a link is harmless: no GET changes anything.
+  const isLink = c.req.method === "GET" && c.req.header("sec-fetch-dest") === "document";
+  const isOwn = site === undefined || site === "same-origin" || site === "none";
+  if (!isOwn && !isLink) throw forbidden("Calls from other sites are not allowed");
   await next();
 };
 

@@ -13,8 +13,9 @@ import { openForWriting } from "./writers.js";
 export const STILL_MS = 1500;
 const RETRY_MS = 30_000;
 
-/** What browsers and copying programs call a file until it is whole. */
-const UNFINISHED = /\.(crdownload|part|partial|filepart|download|tmp|swp)(\/|$)|_\.gstmp$|~$/i;
+/** What browsers and copying programs call a file until it is whole. The last is rsync's. */
+const UNFINISHED =
+  /\.(crdownload|part|partial|filepart|download|tmp|swp)(\/|$)|_\.gstmp$|~$|(^|\/)\.[^/]+\.[a-z\d]{6}$/i;
 
 const ledgers = new StoredFormat("inbox ledger", 1, z.object({ handled: z.array(z.tuple([z.string(), z.string()])) }));
 
@@ -31,6 +32,8 @@ export interface ArrivalsParts {
 }
 
 export class Arrivals {
+  /** The files that have stopped changing, but are waited for because a program has them open for writing. */
+  heldOpen: string[] = [];
   private handled = new Map<string, string>();
   private isSaved = true;
   /** Files that have changed and are not yet delivered, and when each will have been still for long enough. */
@@ -53,7 +56,7 @@ export class Arrivals {
   /** Notes that a file may have come, changed or gone. */
   touch(uri: string): void {
     const path = within(this.parts.inbox, uri);
-    if (path && !isClutter(path) && !UNFINISHED.test(path) && !this.pending.has(uri))
+    if (path && (!isClutter(path) || UNFINISHED.test(path)) && !this.pending.has(uri))
       this.pending.set(uri, { dueMs: 0 });
   }
 
@@ -96,8 +99,13 @@ export class Arrivals {
       if (!info || this.handled.get(uri) === versionOf(info)) {
         this.pending.delete(uri);
         if (!info && this.handled.delete(uri)) this.isSaved = false;
-      } else if (info.generation === generation && nowMs >= dueMs) still.push(info);
-      else {
+      } else if (info.generation === generation && nowMs >= dueMs) {
+        // An unfinished file holds its neighbours only while it grows: an editor keeps one open all day.
+        if (UNFINISHED.test(within(this.parts.inbox, uri) ?? "")) {
+          this.handled.set(uri, versionOf(info));
+          this.pending.delete(uri);
+        } else still.push(info);
+      } else {
         if (info.generation !== generation)
           this.pending.set(uri, { generation: info.generation, dueMs: nowMs + STILL_MS });
         moving.push(uri);
@@ -108,8 +116,8 @@ export class Arrivals {
       return ({ uri }) => this.placesRead(uri).some((place) => busy.has(place));
     };
     const isBehindMoving = awaits(moving);
-    if (still.every(isBehindMoving)) return [];
-    const isBehindOpen = awaits([...openForWriting(still.map(({ uri }) => uri))]);
+    this.heldOpen = still.every(isBehindMoving) ? [] : [...openForWriting(still.map(({ uri }) => uri))];
+    const isBehindOpen = awaits(this.heldOpen);
     return still.filter((info) => !isBehindMoving(info) && !isBehindOpen(info));
   }
 

@@ -40,18 +40,27 @@ export async function listKnownModels(yard: Yard): Promise<ModelView[]> {
 /** The folder that a caller means by a model's name or location, or by one of its version folders. */
 export async function locateModel(yard: Yard, given: string, pipeline?: string): Promise<string> {
   const [, model = given, version = ""] = /^(.+)(\/models\/v\d+)$/.exec(given) ?? [];
-  for (const { name, describeVersion } of pipelines) {
-    if (!describeVersion || (pipeline ?? name) !== name) continue;
-    const own = join(yard.site.output, name);
-    const wanted = isAbsolute(model) ? join(model) : join(own, model);
-    // The usual case needs no look at the runs.
-    if (parent(wanted) === own && (await subfolders(yard.objects, own)).includes(baseName(wanted)))
-      return wanted + version;
-    const folders = await foldersOf(yard, name);
-    const found = folders.find((one) => one === wanted) ?? folders.find((one) => baseName(one) === model);
-    if (found) return found + version;
+  const names = pipelines.flatMap(({ name, describeVersion }) =>
+    describeVersion && (pipeline ?? name) === name ? name : [],
+  );
+  const [found, ...others] = new Set((await Promise.all(names.map((name) => candidates(yard, model, name)))).flat());
+  if (!found) {
+    throw new InputError("no-version", `This server has no model ${given}`, {
+      fix: "Give the name or the folder of one that /api/models lists.",
+    });
   }
-  throw new InputError("no-version", `This server has no model ${given}`, {
-    fix: "Give the name or the folder of one that /api/models lists.",
+  if (others.length === 0) return found + version;
+  throw new InputError("ambiguous-model", `More than one model is named ${model}`, {
+    fix: `Give its folder: ${[found, ...others].join(" or ")}.`,
   });
+}
+
+/** As in the cloud, a name means the model of that name in the pipeline's output, if there is one. */
+async function candidates(yard: Yard, model: string, pipeline: string): Promise<string[]> {
+  const own = join(yard.site.output, pipeline);
+  const wanted = isAbsolute(model) ? join(model) : join(own, model);
+  // The usual case needs no look at the runs.
+  if (parent(wanted) === own && (await subfolders(yard.objects, own)).includes(baseName(wanted))) return [wanted];
+  const folders = await foldersOf(yard, pipeline);
+  return folders.includes(wanted) ? [wanted] : folders.filter((one) => baseName(one) === model);
 }

@@ -1,7 +1,7 @@
 /** Stands in for Cloud Workflows: it runs many executions side by side, on one set of workers. */
 import pLimit from "p-limit";
 import { originOf } from "../../../functions/runs/announcements.js";
-import { dropFolder } from "../../../functions/runs/drops.js";
+import { dropFolder, REQUEST_FILE } from "../../../functions/runs/drops.js";
 import { SETTLE_WORKFLOW } from "../../../functions/runs/quiet.js";
 import { siteOf } from "../../../functions/runs/start-run.js";
 import { fromWorkflowError } from "../../../shared/define/serve.js";
@@ -19,7 +19,8 @@ import { ending } from "../../run.js";
 import { WorkflowFailure } from "../../runner/index.js";
 import type { Trace } from "../../trace.js";
 import type { WorkerPool } from "../../workers/pool.js";
-import type { Announcements } from "../announcements.js";
+import { type Announcements, announcement } from "../announcements.js";
+import { Strays } from "../inbox/strays.js";
 import type { Submission, Submissions } from "./submissions.js";
 
 /** More would only wait for workers, and each holds some memory while it does. */
@@ -50,12 +51,14 @@ export interface Reception {
 
 export class Dispatcher {
   private readonly pool: WorkerPool;
+  private readonly strays: Strays;
   private readonly flights = new Map<string, Flight>();
   private readonly turn = pLimit(EXECUTIONS_AT_ONCE);
   private closed = false;
 
   constructor(private readonly parts: DispatcherParts) {
     this.pool = workerPool(parts.home, () => {});
+    this.strays = new Strays(parts.onProblem);
   }
 
   reception(text?: string): Reception {
@@ -72,7 +75,10 @@ export class Dispatcher {
         state: (execution) => executionState(objects, execution),
       },
       onAnnouncement: async (message) => {
-        const { event, pipeline, origin, error, time } = await announcements.hear(message);
+        const { event, pipeline, origin, error, time } = announcement.parse(message);
+        const isStray = event === "rejected" && text === undefined && origin && !REQUEST_FILE.test(origin);
+        if (isStray && !this.strays.isWorthTelling(origin, error?.fix ?? "", Date.now())) return;
+        await announcements.hear(message);
         if (event !== "rejected") return;
         const about = { pipeline: pipeline ?? undefined, origin: origin ?? undefined };
         made.push(await submissions.add({ state: "ended", ended: time, ...about, text, error }));

@@ -35,7 +35,10 @@ export function RunList({ query, overview }: { query: URLSearchParams; overview:
         </a>
       </div>
       {overview.arriving > 0 && (
-        <Note>{counted(overview.arriving, "file is", "files are")} arriving in the inbox.</Note>
+        <Note>
+          {counted(overview.arriving, "file is", "files are")} arriving in the inbox.
+          {overview.heldOpen[0] && ` A program still has ${nearby(overview.heldOpen[0], overview)} open for writing.`}
+        </Note>
       )}
       {isEmpty ? <FirstSteps overview={overview} /> : <Filters query={query} counts={data.counts} />}
       {!isEmpty && data.runs.length === 0 && (
@@ -70,10 +73,12 @@ function Row({ run, overview, nowMs }: { run: RunRow; overview: Overview; nowMs:
         </a>
       </th>
       <td class="clip">{by}</td>
-      <td class={`clip ${error && status !== "cancelled" ? "bad" : ""}`}>
-        {step?.progress?.total ? <Bar share={step.progress.done / step.progress.total} /> : null}
-        {result}
-        {step?.progress && <span class="soft">, {count(step.progress)}</span>}
+      <td class={error && status !== "cancelled" ? "bad" : undefined}>
+        <div class="two-lines">
+          {step?.progress?.total ? <Bar share={step.progress.done / step.progress.total} /> : null}
+          {result}
+          {step?.progress && <span class="soft">, {count(step.progress)}</span>}
+        </div>
       </td>
       <td>
         <time dateTime={run.started}>{moment(run.started)}</time>

@@ -53,7 +53,7 @@ export function Steps({ run, overview }: { run: RunView; overview: Overview }): 
                 {state === "running" && step.progress?.total ? (
                   <Bar share={step.progress.done / step.progress.total} />
                 ) : null}
-                {step.progress && count(step.progress)}
+                {step.progress && step.progress.total !== 0 && count(step.progress)}
               </td>
               <td>
                 <span class="span" style={{ marginLeft: share(step.startMs - startMs), width: share(tookMs) }} />
