@@ -36,11 +36,11 @@ const shared = JSON.parse(readFileSync(new URL("${SETTINGS_FILE}", import.meta.u
 
 // node_modules/trainyard/docs/cloud-setup.md lists every setting.
 export const { settings, endpoints } = new Trainyard("trainyard", {
+  ...shared,
   project: "${project}",
   region: "${region}",
   alertEmails: [],
   readBuckets: [],
-  ...shared,
 });
 `;
 }

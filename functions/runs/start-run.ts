@@ -11,8 +11,7 @@ import { MAX_ARGUMENT_BYTES } from "../../shared/ports/executions.js";
 import type { Json } from "../../shared/ports/json.js";
 import type { Settings } from "../../shared/settings/index.js";
 import type { Schedule } from "../../shared/settings/schedules.js";
-import { findSite, type Site, siteOfStack } from "../../shared/settings/site.js";
-import type { StackSettings } from "../../shared/settings/stack.js";
+import { findSite, type Site } from "../../shared/settings/site.js";
 import { announceFailure } from "./announcements.js";
 import { confine } from "./confine.js";
 
@@ -36,9 +35,8 @@ export function workflowArgument(
   pipelines: readonly Pipeline[],
   raw: Record<string, unknown>,
   trigger: Trigger,
-  home: Site | StackSettings,
+  site: Site,
 ): { pipeline: string; argument: Json } {
-  const site = "buckets" in home ? siteOfStack(home) : home;
   const pipeline = findPipeline(pipelines, raw.pipeline);
   const spelled = normaliseKeys(raw);
   const given = pipeline.translate?.(spelled) ?? spelled;

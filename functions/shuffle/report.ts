@@ -1,6 +1,7 @@
 import { sum } from "../../shared/collections/index.js";
 import { baseName, within } from "../../shared/locations/index.js";
 import { cards, type Html, html, renderPage, type Section } from "../../shared/report/index.js";
+import { table } from "../../shared/report/parts.js";
 import { counted, formatBytes, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { describeDamage } from "../../shared/tfrecord/index.js";
 import type { ClassCounts } from "./classes.js";
@@ -61,13 +62,6 @@ export function shuffleReport(contents: ReportContents): string {
   });
 }
 
-function table(header: Array<string | Html>, rows: Array<Array<string | Html>>): Html {
-  const row = ([first, ...rest]: Array<string | Html>): Html =>
-    html`<tr><th>${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>`;
-  return html`<div class="scroll"><table><thead><tr>${header.map((name) => html`<th>${name}</th>`)}</tr></thead>
-    <tbody>${rows.map(row)}</tbody></table></div>`;
-}
-
 function classesSection(counts: ShuffleCounts): Section | false {
   const shown = largest(counts, MOST_ROWS);
   const most = Math.max(...shown.map(([, records]) => records));
@@ -79,7 +73,7 @@ function classesSection(counts: ShuffleCounts): Section | false {
   ]);
   const body = html`<p>By the first value of the feature <code>label</code>.
     ${sizesOf(counts).size > MOST_ROWS && `These are the ${MOST_ROWS} largest of ${formatNumber(counts.perClass.length)}.`}</p>
-    ${table(["Class", "Records", "Share", ""], rows)}`;
+    ${table([["Class", "Records", "Share", ""], ...rows])}`;
   return counts.perClass.length > 0 && { title: "Classes", body };
 }
 
@@ -120,7 +114,7 @@ function mixingSection({ outcome: { counts, metrics }, mixes }: ReportContents):
       The distance is the share of a shard's records that would have to change class for it to match the whole set.
       ${mixes.length > MOST_ROWS && `These are the ${MOST_ROWS} furthest.`}</p>
       <p>Class &ensp;${labels.map((label, at) => key(label, COLOURS[at]))}${sizes.size > labels.length && key("others")}</p>
-      ${table(["Shard", "Records", "", "Distance"], [["Whole set", formatNumber(counts.records), whole, ""], ...rows])}`,
+      ${table([["Shard", "Records", "", "Distance"], ["Whole set", formatNumber(counts.records), whole, ""], ...rows])}`,
   };
 }
 
@@ -130,7 +124,7 @@ function accountsSection({ outcome: { counts, outputs }, damage }: ReportContent
     ...Object.entries(counts.leftOut).filter(([, count]) => count > 0),
     ["Written", counts.records] as const,
   ].map(([name, count]) => [name in counts.leftOut ? `Left out: ${name}` : name, formatNumber(count)]);
-  const body = html`${table(["", "Records"], rows)}
+  const body = html`${table([["", "Records"], ...rows])}
     ${damage.slice(0, DAMAGE_SHOWN).map((one) => html`<p>${describeDamage(one.uri, one)}.</p>`)}
     ${damage.length > DAMAGE_SHOWN && html`<p><code>${baseName(outputs.dropped ?? "")}</code> lists more.</p>`}`;
   return counts.read > counts.records && { title: "What was left out", body };

@@ -1,14 +1,6 @@
 import { baseName } from "../../shared/locations/index.js";
-import {
-  type Content,
-  cards,
-  type Html,
-  html,
-  renderPage,
-  type Section,
-  searchBox,
-} from "../../shared/report/index.js";
-import { fold, settingsFold } from "../../shared/report/parts.js";
+import { cards, html, renderPage, type Section, searchBox } from "../../shared/report/index.js";
+import { fold, settingsFold, table } from "../../shared/report/parts.js";
 import { counted, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { SPLITS } from "./encoders/encoder.js";
 import { largestOf } from "./output/census.js";
@@ -51,13 +43,6 @@ export function renderReport(contents: ReportContents): string {
       settingsSection(contents),
     ],
   });
-}
-
-function table([header = [], ...rows]: Content[][], nameOf: (row: number) => string = () => ""): Html {
-  const line = ([name, ...cells]: Content[], at: number): Html =>
-    html`<tr data-name="${nameOf(at)}"><th>${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`;
-  return html`<div class="scroll"><table><thead><tr>${header.map((name) => html`<th>${name}</th>`)}</tr></thead>
-    <tbody>${rows.map(line)}</tbody></table></div>`;
 }
 
 function splitsSection({ request, counts, given, drawn, groups }: ReportContents): Section {

@@ -8,6 +8,7 @@ import { fromWorkflowError } from "../../shared/define/serve.js";
 import { fromErrorBody, InputError, TransientError } from "../../shared/errors/index.js";
 import { hasScheme } from "../../shared/locations/index.js";
 import type { Json } from "../../shared/ports/json.js";
+import { siteOfStack } from "../../shared/settings/site.js";
 import { ending, type RunOptions, type RunResult, resultOf } from "../run.js";
 import { type CloudOptions, type Deployed, withStack } from "./stack.js";
 import { Watch } from "./watch.js";
@@ -30,7 +31,7 @@ export async function submit(
   const { stack, executions } = deployed;
   const hosted = pipelines.filter(({ name }) => stack.pipelines.includes(name));
   refuseLocalInputs(raw, deployed);
-  const { pipeline, argument } = workflowArgument(hosted, raw, {}, stack);
+  const { pipeline, argument } = workflowArgument(hosted, raw, {}, siteOfStack(stack));
   let ended = ending.parse(await follow(deployed, await executions.start(pipeline, argument), options));
   options.onEvent?.({ type: "run", run: ended.id, resumed: false });
   // The same run was under way already, so that is the execution to follow.

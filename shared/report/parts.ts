@@ -12,6 +12,14 @@ export function fold(summary: Content, items: readonly Content[]): Html {
   return html`<details><summary>${summary}</summary><ul>${items.slice(0, MOST_LISTED).map((item) => html`<li>${item}</li>`)}${more}</ul></details>\n`;
 }
 
+/** A header, and rows whose first cells name them. A search box finds a row by `nameOf`. */
+export function table([header = [], ...rows]: Content[][], nameOf?: (row: number) => string): Html {
+  const line = ([name, ...cells]: Content[], at: number): Html =>
+    html`<tr${nameOf && html` data-name="${nameOf(at)}"`}><th>${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`;
+  return html`<div class="scroll"><table><thead><tr>${header.map((name) => html`<th>${name}</th>`)}</tr></thead>
+    <tbody>${rows.map(line)}</tbody></table></div>`;
+}
+
 export function namedValue(name: string, value: unknown): Html {
   return html`<code>${name}</code> ${show(value)}`;
 }

@@ -39,8 +39,13 @@ test("the project's program yields the whole stack, from the packed copy", async
   mkdirSync(installed, { recursive: true });
   execFileSync("tar", ["xzf", "../../trainyard.tgz", "--strip-components=1"], { cwd: installed });
   const noAssets = Object.fromEntries(pipelines.flatMap(({ assets }) => assets).map(({ path }) => [path, false]));
+  // What the program itself sets is not wiped by the settings file's empty defaults.
+  const presets = { images: { birds: { seed: 1 } } };
   writeFiles(join(base, "cloud"), {
-    "index.js": read("cloud/index.js").replace("region:", `assetFiles: ${JSON.stringify(noAssets)}, region:`),
+    "index.js": read("cloud/index.js").replace(
+      "region:",
+      `assetFiles: ${JSON.stringify(noAssets)}, presets: ${JSON.stringify(presets)}, region:`,
+    ),
     "trainyard.settings.json": JSON.stringify({
       ...JSON.parse(read("cloud/trainyard.settings.json")),
       quietSeconds: 7,
@@ -57,7 +62,7 @@ test("the project's program yields the whole stack, from the packed copy", async
   const { resources, settings } = await stackGraph();
   expect(JSON.parse(stdout)).toEqual({
     names: resources.map(({ name }) => name),
-    settings: { ...settings, quietSeconds: 7 },
+    settings: { ...settings, presets, quietSeconds: 7 },
   });
 });
 

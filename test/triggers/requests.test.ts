@@ -3,10 +3,16 @@ import { pipelines } from "../../functions/index.js";
 import { announceFailure } from "../../functions/runs/announcements.js";
 import { workflowArgument } from "../../functions/runs/start-run.js";
 import { confinedObjects } from "../../shared/gcp/confined-objects.js";
+import { siteOfStack } from "../../shared/settings/site.js";
 import { STACK, triggerWorld } from "./support.js";
 
 const argumentOf = (options: object) =>
-  workflowArgument(pipelines, { pipeline: "images", source: "photos", ...options }, { origin: "here" }, STACK).argument;
+  workflowArgument(
+    pipelines,
+    { pipeline: "images", source: "photos", ...options },
+    { origin: "here" },
+    siteOfStack(STACK),
+  ).argument;
 
 describe("a request's argument", () => {
   test.for([

@@ -13,7 +13,7 @@ export async function pianoRolls(records: readonly Written[]): Promise<Section |
     const about = `${split}, ${excerpt.seconds.toFixed(1)} s, ${counted(excerpt.noteCount, "note")}`;
     figures.push(html`<h3>${id} <span class="soft">${about}</span></h3>${drawRoll(excerpt, `Piano roll of ${id}`)}`);
   }
-  const body = html`<p class="soft">Drawn from the written records. Bars are notes, dark ticks are onsets, and red lines are
+  const body = html`<p class="soft">Drawn from the written records. Bars are notes, upright ticks are onsets, and red lines are
     contours. The audio is above them: its attacks should line up with the onsets.</p>${figures}`;
   return { title: "Piano rolls", body };
 }
