@@ -1,15 +1,9 @@
 import { createInterface } from "node:readline/promises";
-import {
-  type CloudOptions,
-  pipelines,
-  type RequestFile,
-  type RunOptions,
-  type RunResult,
-  run,
-  runInCloud,
-  TrainyardError,
-} from "../local/index.js";
+import type { CloudOptions, RunOptions, RunResult } from "../local/index.js";
+import { pipelinesFor } from "../local/pipelines.js";
+import { runRequest } from "../local/run.js";
 import type { Outcome } from "../shared/define/pipeline.js";
+import { TrainyardError } from "../shared/errors/index.js";
 import { alignColumns } from "../shared/text/index.js";
 import type { CommonFlags } from "./flags.js";
 import { EXIT, nearby, print, printJson, say } from "./output.js";
@@ -29,14 +23,14 @@ export interface Following extends CommonFlags {
 export async function followRun(request: Record<string, unknown>, following: Following): Promise<RunResult> {
   const { json, verbose, workers, signal, cwd, mayAsk = true, stack } = following;
   const cloud = following.cloud || stack !== undefined;
-  const perform: (given: RequestFile, options: RunOptions & CloudOptions) => Promise<RunResult> = cloud
-    ? runInCloud
-    : run;
+  const perform: (given: Record<string, unknown>, options: RunOptions & CloudOptions) => Promise<RunResult> = cloud
+    ? (await import("../local/cloud/run.js")).submitRequest
+    : runRequest;
   const display = new ProgressDisplay(process.stderr);
   let id: string | null = null;
   let result: RunResult;
   try {
-    result = await perform(request as RequestFile, {
+    result = await perform(request, {
       stack,
       workers,
       signal,
@@ -63,7 +57,7 @@ export async function followRun(request: Record<string, unknown>, following: Fol
     if (result.reused)
       say("Nothing has changed since this run finished, so here is its result. --force runs it again.");
     say("");
-    print(...describeOutcome(result.pipeline, result));
+    print(...(await describeOutcome(result.pipeline, result)));
   }
   process.exitCode = result.status === "refused" ? EXIT.refused : EXIT.done;
   return result;
@@ -75,8 +69,8 @@ export function printJsonFailure(error: TrainyardError, id: string | null, pipel
   printJson({ run: id, pipeline: pipeline ?? null, status: "failed", reused: false, ...nothing, error });
 }
 
-export function describeOutcome(pipelineName: string, outcome: Outcome): string[][] {
-  const pipeline = pipelines.find(({ name }) => name === pipelineName);
+export async function describeOutcome(pipelineName: string, outcome: Outcome): Promise<string[][]> {
+  const pipeline = (await pipelinesFor(pipelineName)).find(({ name }) => name === pipelineName);
   const paths = Object.entries(outcome.outputs).flatMap(([name, value]) =>
     typeof value === "string" && value.includes("/") ? [[name, nearby(value)]] : [],
   );

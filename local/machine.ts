@@ -1,11 +1,11 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
-import { functionsFor, pipelines } from "../functions/index.js";
+import { functionsFor } from "../functions/hosting.js";
 import { checkTasks, LONGEST_REST_MS } from "../functions/runs/check-tasks.js";
 import { claim } from "../functions/runs/claim-run.js";
 import { finishRun } from "../functions/runs/finish-run.js";
 import { runFunctions } from "../functions/runs/index.js";
-import type { Context, Service, Step } from "../shared/define/functions.js";
+import type { Context, DeclaredFunction, Service, Step } from "../shared/define/functions.js";
 import { type StepReply, serveStep, stepCall } from "../shared/define/serve.js";
 import { type ErrorBody, toTrainyardError } from "../shared/errors/index.js";
 import type { Executions } from "../shared/ports/executions.js";
@@ -18,6 +18,7 @@ import { cancelled, isAskedToCancel, LocalExecutions } from "./adapters/executio
 import { FolderObjects } from "./adapters/folders/index.js";
 import type { RunLog } from "./events.js";
 import type { Home } from "./home.js";
+import { pipelinesFor } from "./pipelines.js";
 import { type LocalPorts, localPorts, workerPool } from "./ports.js";
 import { execute, type Host, type HttpCall, type HttpReply } from "./runner/index.js";
 import { Tracer } from "./trace.js";
@@ -25,10 +26,8 @@ import type { WorkerPool, Workers } from "./workers/pool.js";
 import type { Notice } from "./workers/protocol.js";
 import { builtWorkflow, functionNameIn, workflowEnvironment } from "./workflows.js";
 
-const FUNCTIONS = functionsFor(pipelines);
 /** These only move small records about. Running them here lets a repeated command answer without waiting for a worker. */
-const IN_PROCESS = new Set(runFunctions(pipelines).map(({ name }) => name));
-const LIGHT = new Set(pipelines.flatMap(({ name, needsNoWorkers }) => (needsNoWorkers ? name : [])));
+const IN_PROCESS = new Set(runFunctions([]).map(({ name }) => name));
 const WATCH_SECONDS = 0.2;
 
 /** What the dev server's executions have in common. A command's one execution does without. */
@@ -56,6 +55,7 @@ export class Machine {
   private behind: string | undefined;
   private lastFailureMs = 0;
   private needsWorkers = true;
+  private functions = new Map<string, DeclaredFunction>();
 
   constructor(
     private readonly home: Home,
@@ -94,6 +94,9 @@ export class Machine {
   }
 
   private async launch(workflow: string, id: string, argument: Json): Promise<Json> {
+    const hosted = await pipelinesFor(workflow);
+    this.functions = functionsFor(hosted);
+    const isLight = hosted.some(({ name, needsNoWorkers }) => name === workflow && needsNoWorkers);
     const host: Host = {
       http: (call) => this.call(call),
       sleep: (seconds, reason) => (reason === "retry" ? this.pause(seconds, this.signal) : this.poll(seconds)),
@@ -103,7 +106,7 @@ export class Machine {
     this.tracer = new Tracer(new FolderObjects(), this.home.settings, z.looseObject({}).parse(argument));
     const listening = setInterval(() => isAskedToCancel(id) && this.stop.abort(cancelled()), WATCH_SECONDS * 1000);
     // A server must go on answering, so it keeps even light work out of its own process.
-    this.needsWorkers = this.around ? !this.around.watching : !LIGHT.has(workflow);
+    this.needsWorkers = this.around ? !this.around.watching : !isLight;
     // A worker takes as long to start as the claim does, so the two overlap.
     if (this.needsWorkers) this.pool.warm(1);
     try {
@@ -118,7 +121,7 @@ export class Machine {
   }
 
   private async call({ url, body: text }: HttpCall): Promise<HttpReply> {
-    const step = FUNCTIONS.get(functionNameIn(url));
+    const step = this.functions.get(functionNameIn(url));
     if (step?.kind !== "step") return { status: 404, headers: {}, body: "" };
     const body = stepCall.parse(JSON.parse(text ?? "null"));
     if (step === checkTasks) this.news = new AbortController();

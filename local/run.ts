@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { pipelines } from "../functions/index.js";
 import type { Context } from "../shared/define/functions.js";
 import { mapLocations } from "../shared/define/locations.js";
 import type { Outcome } from "../shared/define/pipeline.js";
@@ -11,6 +10,7 @@ import { FolderObjects } from "./adapters/folders/index.js";
 import { type RunEvent, RunLog } from "./events.js";
 import { Home, type HomeOptions, toLocation } from "./home.js";
 import { Machine } from "./machine.js";
+import { pipelinesFor } from "./pipelines.js";
 import { localPorts } from "./ports.js";
 import { WorkflowFailure } from "./runner/index.js";
 import { sweep } from "./sweep.js";
@@ -50,7 +50,8 @@ export async function runRequest(raw: unknown, options: RunOptions = {}): Promis
       mistake.abort(error);
     }
   });
-  const { pipeline, request: parsed } = parseRequest(pipelines, raw);
+  const named = z.object({ pipeline: z.string() }).safeParse(raw).data?.pipeline;
+  const { pipeline, request: parsed } = parseRequest(await pipelinesFor(named), raw);
   let request = mapLocations(pipeline, parsed, (location) => toLocation(location, options.cwd));
   const offer = options.confirm && (await pipeline.offer?.(request, { ...localPorts(home), log }));
   if (offer && (await options.confirm?.(offer.question))) request = { ...request, ...offer.options };

@@ -41,7 +41,7 @@ export function addRunsCommand(program: Command): void {
     const found = await (id === undefined ? list() : cloud ? getCloudRun(id, { stack }) : getRun(id));
     if (json) printJson(found);
     else if (Array.isArray(found)) print(listing(found));
-    else print(...details(found));
+    else print(...(await details(found)));
   });
 }
 
@@ -72,7 +72,7 @@ function listing(runs: RunSummary[]): string[] {
   return alignColumns([["Run", "Pipeline", "Status", "Started", "Took", "Output"], ...rows], 6);
 }
 
-function details(found: RunDetails): string[][] {
+async function details(found: RunDetails): Promise<string[][]> {
   const { run, pipeline, status, started, log, request, error, outcome } = found;
   const facts = [
     ["Run", run],
@@ -85,6 +85,6 @@ function details(found: RunDetails): string[][] {
     alignColumns(facts, 2),
     Object.entries(request).map(([name, value]) => `${name}: ${JSON.stringify(value)}`),
     error ? [`Error: ${error.message}`, `Fix: ${error.fix}`] : [],
-    ...(outcome ? describeOutcome(pipeline, outcome) : []),
+    ...(outcome ? await describeOutcome(pipeline, outcome) : []),
   ];
 }

@@ -1,7 +1,8 @@
 /** A worker process's entry point. Its arguments are the state folder and the number of workers. */
-import { functionsFor, pipelines } from "../../functions/index.js";
+import type { DeclaredFunction } from "../../shared/define/functions.js";
 import { LocalExecutions } from "../adapters/executions.js";
 import { Home } from "../home.js";
+import { pipelinesFor } from "../pipelines.js";
 import { localPorts } from "../ports.js";
 import { serveJobs } from "./serve.js";
 
@@ -11,7 +12,13 @@ const executions = new LocalExecutions(home.executions, ports.objects, () =>
   Promise.reject(new Error("A worker process cannot run a workflow")),
 );
 
+/** A pipeline's functions begin with its name. Those of runs in general stay in the parent. */
+async function get(name: string): Promise<DeclaredFunction | undefined> {
+  const hosted = await pipelinesFor(name.split("-")[0]);
+  return hosted.flatMap(({ functions }) => functions).find((declared) => declared.name === name);
+}
+
 /** For the launcher, which keeps the compiled code of a worker that has done a job. */
 export const warmed = new Promise<boolean>((resolve) => {
-  serveJobs(functionsFor(pipelines), { ...ports, executions }, () => resolve(true));
+  serveJobs({ get }, { ...ports, executions }, () => resolve(true));
 });

@@ -3,17 +3,17 @@ import { serveEndpoint, serveStep } from "../../shared/define/serve.js";
 import { toTrainyardError } from "../../shared/errors/index.js";
 import type { FromWorker, Job, JobResult } from "./protocol.js";
 
+interface Functions {
+  get(name: string): DeclaredFunction | undefined | Promise<DeclaredFunction | undefined>;
+}
+
 type LocalContext = Omit<Context<Service>, "bus" | "log">;
 
 /**
  * Makes this child process a worker: it does one job at a time for its parent, and ends when the parent does.
  * `onWorked` is called before each answer, since after one the worker may be killed at any moment.
  */
-export function serveJobs(
-  functions: ReadonlyMap<string, DeclaredFunction>,
-  local: LocalContext,
-  onWorked = (): void => {},
-): void {
+export function serveJobs(functions: Functions, local: LocalContext, onWorked = (): void => {}): void {
   const send = (message: FromWorker): void => void process.send?.(message, undefined, undefined, () => {});
   const context: Context<Service> = {
     ...local,
@@ -26,7 +26,7 @@ export function serveJobs(
 
   async function perform({ name, body }: Job): Promise<JobResult> {
     try {
-      const declared = functions.get(name);
+      const declared = await functions.get(name);
       if (!declared || declared.kind === "handler") throw new Error(`There is no function named ${name}`);
       if (declared.kind === "step") return { of: "step", reply: await serveStep(declared, body, context) };
       if (declared.kind === "endpoint") {
