@@ -129,6 +129,8 @@ async function cutTasks(
       }),
     );
   }
-  await save(SPLITS.map((split) => ({ split, lines: cutters[split].take() })).filter(({ lines }) => lines.length > 0));
+  const rest = SPLITS.map((split) => ({ split, lines: cutters[split].take() })).filter(({ lines }) => lines.length > 0);
+  // With the smallest task last, the workers end closer together.
+  await save(rest.sort((a, b) => b.lines.length - a.lines.length));
   return tasks;
 }
