@@ -37,7 +37,7 @@ export async function sweep(home: Home, objects: Objects, nowMs = Date.now()): P
   // Caches can hold many files, so they are looked through only once a day.
   const marker = join(home.settings.scratch, "last-expiry");
   if (nowMs - ((await objects.stat(marker))?.updatedMs ?? 0) < DAY_MS) return;
-  await objects.write(marker, "");
+  await objects.write(marker, "", { fleeting: true });
   for await (const { uri, updatedMs } of objects.list(home.settings.scratch)) {
     if (nowMs - updatedMs > SCRATCH_LIFETIME_MS) await objects.delete(uri);
   }

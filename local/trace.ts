@@ -110,7 +110,10 @@ export class Tracer {
     this.timer = undefined;
     this.trace.updatedMs = Date.now();
     const { location } = this;
-    if (location) this.saved = this.saved.then(() => traces.write(this.objects, location, this.trace)).catch(() => {});
+    if (location)
+      this.saved = this.saved
+        .then(() => traces.write(this.objects, location, this.trace, { fleeting: true }))
+        .catch(() => {});
     return this.saved;
   }
 

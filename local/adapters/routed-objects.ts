@@ -5,6 +5,7 @@ import type {
   ObjectInfo,
   Objects,
   Precondition,
+  WriteOptions,
 } from "../../shared/ports/objects.js";
 
 const isInCloud = (uri: string): boolean => uri.startsWith("gs://");
@@ -30,8 +31,8 @@ export class RoutedObjects implements Objects {
     return this.storeOf(uri).stream(uri, range, room);
   }
 
-  async write(uri: string, content: ObjectContent, precondition?: Precondition): Promise<void> {
-    return this.storeOf(uri).write(uri, content, precondition);
+  async write(uri: string, content: ObjectContent, options?: WriteOptions): Promise<void> {
+    return this.storeOf(uri).write(uri, content, options);
   }
 
   list(folder: string, options?: ListOptions): AsyncIterable<ObjectInfo> {

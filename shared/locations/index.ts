@@ -15,7 +15,12 @@ export function isAbsolute(location: string): boolean {
   return hasScheme(location) || location.startsWith("/") || /^[a-z]:\//i.test(location);
 }
 
+/** An absolute path that is in its normal form already, as most are. */
+const PLAIN_PATH = /^(?:\/[^/.][^/]*|\/\.[^/.][^/]*)+$/;
+
 export function join(base: string, ...parts: string[]): string {
+  const plain = [base, ...parts].join("/");
+  if (base !== "" && PLAIN_PATH.test(plain)) return plain;
   // A Windows network share starts with two slashes, which must not be folded into one.
   const root = SCHEME.exec(base)?.[0] ?? (base.startsWith("//") ? "/" : "");
   return root + posix.join(base.slice(root.length), ...parts).replace(/(?<=.)\/$/, "");

@@ -23,6 +23,11 @@ export interface Precondition {
   ifGeneration?: string;
 }
 
+export interface WriteOptions extends Precondition {
+  /** No harm is done if a power cut leaves the object empty, so the write need not wait for the disk. */
+  fleeting?: boolean;
+}
+
 export type ObjectContent = string | Uint8Array | AsyncIterable<string | Uint8Array>;
 
 export interface ListOptions {
@@ -40,7 +45,7 @@ export interface Objects {
   read(uri: string, range?: ByteRange): Promise<Buffer>;
   /** Given `room`, a store may put every chunk there, which spares a fast reader the garbage. */
   stream(uri: string, range?: ByteRange, room?: Buffer): AsyncIterable<Buffer>;
-  write(uri: string, content: ObjectContent, precondition?: Precondition): Promise<void>;
+  write(uri: string, content: ObjectContent, options?: WriteOptions): Promise<void>;
   /** Every object under a folder, at any depth, ordered by the UTF-8 bytes of its location. */
   list(folder: string, options?: ListOptions): AsyncIterable<ObjectInfo>;
   copy(from: string, to: string): Promise<void>;

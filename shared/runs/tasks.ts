@@ -71,8 +71,9 @@ export function defineTask<R, C, I, O, S extends Service = never>(spec: TaskSpec
       return "skipped";
     }
     const worker = randomUUID();
-    if ((await starts.create(objects, paths.marker("started", message), { worker })).worker !== worker)
-      return "skipped";
+    // Only this execution reads its markers, and a power cut ends it.
+    const first = await starts.create(objects, paths.marker("started", message), { worker }, { fleeting: true });
+    if (first.worker !== worker) return "skipped";
 
     const { setup, items } = await inputs.read(objects, paths.input(index));
     let done = 0;

@@ -1,7 +1,7 @@
 /** The JSON documents that Trainyard keeps. Each carries a format number, and a newer one is refused by name. */
 import { z } from "zod";
 import { hasCode, InputError } from "../errors/index.js";
-import { ABSENT, type ObjectReader, type Objects, type Precondition } from "../ports/objects.js";
+import { ABSENT, type ObjectReader, type Objects, type WriteOptions } from "../ports/objects.js";
 
 export interface Versioned<T> {
   value: T;
@@ -33,19 +33,15 @@ export class StoredFormat<T extends object> {
     return info && value && { value, generation: info.generation };
   }
 
-  write(objects: Objects, uri: string, value: T, precondition?: Precondition): Promise<void> {
+  write(objects: Objects, uri: string, value: T, options?: WriteOptions): Promise<void> {
     const document = { format: this.format, ...value };
     const compact = JSON.stringify(document);
-    return objects.write(
-      uri,
-      `${compact.length > 20_000 ? compact : JSON.stringify(document, null, 2)}\n`,
-      precondition,
-    );
+    return objects.write(uri, `${compact.length > 20_000 ? compact : JSON.stringify(document, null, 2)}\n`, options);
   }
 
   /** Writes the document unless one is there, and returns whichever is there afterwards. */
-  async create(objects: Objects, uri: string, value: T): Promise<T> {
-    return (await unlessOvertaken(this.write(objects, uri, value, { ifGeneration: ABSENT })))
+  async create(objects: Objects, uri: string, value: T, options?: Pick<WriteOptions, "fleeting">): Promise<T> {
+    return (await unlessOvertaken(this.write(objects, uri, value, { ...options, ifGeneration: ABSENT })))
       ? value
       : this.read(objects, uri);
   }

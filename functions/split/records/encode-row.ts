@@ -36,7 +36,7 @@ export async function encodeRow(
     return {
       row,
       content: entry.sizes.path === undefined ? columnsDigest(row, contentColumns) : await files.content(),
-      record: joinSmall(examplePieces(Object.fromEntries(typed.map(({ name, input }) => [name, input])))),
+      record: joinSmall(examplePieces(Object.fromEntries(typed.map(({ name, input }) => [name, input]))), files.whole),
       uses: typed.map(({ name, dtype, length }) => ({
         name,
         dtype,
@@ -60,6 +60,8 @@ export async function encodeRow(
 /** Hashes the row's main file as the encoder reads it, so that no file is read twice. */
 class RowFiles implements RowContext {
   readonly counts = new Map<string, number>();
+  /** The main file, if it was read whole. No other row has this buffer, so the record need not copy it. */
+  whole: Buffer | undefined;
   private hash: string | undefined;
 
   constructor(
@@ -77,7 +79,7 @@ class RowFiles implements RowContext {
     const uri = this.locate(column);
     if (this.size(column) > MAX_READ_BYTES) throw new Dropped("too-large", `${uri} is larger than 1 GB`);
     const bytes = await this.objects.read(uri).catch((error: unknown) => Promise.reject(asDropped(error)));
-    if (column === "path") this.hash = sha256(bytes);
+    if (column === "path") [this.whole, this.hash] = [bytes, sha256(bytes)];
     return bytes;
   };
 

@@ -24,13 +24,13 @@ export interface Writable {
   content: string;
 }
 
-/** The same bytes, with each run of small pieces as one. Large ones are not copied. */
-export function joinSmall(pieces: Uint8Array[]): Uint8Array[] {
+/** The same bytes, with each run of small pieces as one. Large ones are not copied, and nor is `kept`. */
+export function joinSmall(pieces: Uint8Array[], kept?: Uint8Array): Uint8Array[] {
   const joined: Uint8Array[] = [];
   let start = 0;
   for (let at = 0; at <= pieces.length; at++) {
     const piece = pieces[at];
-    if (piece && piece.length < WRITE_BYTES) continue;
+    if (piece && piece !== kept && piece.length < WRITE_BYTES) continue;
     if (at > start) joined.push(Buffer.concat(pieces.slice(start, at)));
     if (piece) joined.push(piece);
     start = at + 1;
@@ -38,12 +38,16 @@ export function joinSmall(pieces: Uint8Array[]): Uint8Array[] {
   return joined;
 }
 
-/** Asks for a record only once the one before it is on its way, so a large record is never held beside the next. */
+/**
+ * Asks for a record only once the one before it is on its way, so a large record is never held beside the next.
+ * `afterLast` runs once the records have ended, while the last parts may still be waiting for the disk.
+ */
 export async function writeParts(
   records: AsyncIterable<Writable>,
   batchSize: number | undefined,
   objects: Objects,
   folder: string,
+  afterLast = async (): Promise<void> => {},
 ): Promise<{ parts: Part[]; samples: Sample[] }> {
   await loadNativeChecksum();
   const source = records[Symbol.asyncIterator]();
@@ -77,20 +81,21 @@ export async function writeParts(
   }
 
   /** A small part is handed on whole, so that its wait for the disk overlaps the encoding of the next. */
-  async function* smallParts(): AsyncGenerator<{ uri: string; bytes: Uint8Array }> {
+  async function* writes(): AsyncGenerator<() => Promise<void>> {
     while (!ended) {
       const into = { uri: join(folder, `${parts.length}.tfrecord`), records: 0, size: 0, digest: "" };
       const chunks = chunksOf(into);
       const first = await chunks.next();
-      if (first.done) return;
+      if (first.done) break;
       parts.push(into);
-      if (into.digest) yield { uri: into.uri, bytes: first.value };
+      if (into.digest) yield () => objects.write(into.uri, first.value);
       else await objects.write(into.uri, prepend(first.value, chunks));
     }
+    yield afterLast;
   }
 
   try {
-    await pMap(smallParts(), ({ uri, bytes }) => objects.write(uri, bytes), { concurrency: 8 });
+    await pMap(writes(), (write) => write(), { concurrency: 8 });
   } finally {
     await source.return?.();
   }

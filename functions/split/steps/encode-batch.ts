@@ -73,8 +73,9 @@ export const encodeBatch = defineTask({
 
     // Each attempt has a folder of its own, since a user's encoder need not give the same bytes twice.
     const folder = join(run.scratch, "parts", randomUUID());
-    const written = await writeParts(records(), run.request.batchSize ?? encoder.batchSize, objects, folder);
-    await ledgers.write(objects, join(folder, "ledger.json"), ledger);
+    const batchSize = run.request.batchSize ?? encoder.batchSize;
+    const saveLedger = (): Promise<void> => ledgers.write(objects, join(folder, "ledger.json"), ledger);
+    const written = await writeParts(records(), batchSize, objects, folder, saveLedger);
     tick();
     const found = { features: features.all(), tallies: tallies.all() };
     return { split: item.split, ledger: join(folder, "ledger.json"), ...written, ...found };

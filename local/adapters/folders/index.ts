@@ -10,7 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { copyFile, open, readFile, rm, rmdir, utimes } from "node:fs/promises";
+import { copyFile, open, readFile, rm, rmdir, utimes, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { hasCode, InputError } from "../../../shared/errors/index.js";
@@ -24,6 +24,7 @@ import {
   type ObjectInfo,
   type Objects,
   type Precondition,
+  type WriteOptions,
 } from "../../../shared/ports/objects.js";
 import { ifUnchanged } from "./conditions.js";
 import { newDraft } from "./drafts.js";
@@ -61,8 +62,8 @@ export class FolderObjects implements Objects {
     }
   }
 
-  write(uri: string, content: ObjectContent, { ifGeneration }: Precondition = {}): Promise<void> {
-    return this.place(uri, (draft) => writeDurably(draft, content), ifGeneration);
+  write(uri: string, content: ObjectContent, { ifGeneration, fleeting }: WriteOptions = {}): Promise<void> {
+    return this.place(uri, (draft) => (fleeting ? writeFile : writeDurably)(draft, content), ifGeneration);
   }
 
   async *list(folder: string, options: ListOptions = {}): AsyncGenerator<ObjectInfo> {

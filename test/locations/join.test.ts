@@ -1,0 +1,18 @@
+import { posix } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { join } from "../../shared/locations/index.js";
+
+test("a joined path is in its normal form, whether or not its parts were", () => {
+  const part = fc.string({ unit: fc.constantFrom("/", ".", "a", "\n"), maxLength: 5 });
+  const base = fc.oneof(
+    fc.constant(""),
+    part.map((rest) => `/a${rest}`),
+  );
+  fc.assert(
+    fc.property(base, fc.array(part, { maxLength: 3 }), (first, rest) => {
+      expect(join(first, ...rest)).toBe(posix.join(first, ...rest).replace(/(?<=.)\/$/, ""));
+    }),
+    { numRuns: 2000 },
+  );
+});
