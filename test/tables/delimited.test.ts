@@ -105,7 +105,7 @@ describe("delimited text", () => {
   it("opens a large table by its start alone", async () => {
     const objects = new ChunkedObjects();
     await openTable(objects, `${tempFolder({ t: `id,name\n${"1,a\n".repeat(2e6)}` })}/t`, { columns: ID_AND_NAME });
-    expect(objects.bytesRead).toBeLessThan(2e6);
+    expect(objects.bytesRead).toBeLessThan(1e6);
   });
 
   it("splits any well-formed text as csv-parse does, wherever the chunks fall", () => {

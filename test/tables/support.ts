@@ -15,8 +15,10 @@ export class ChunkedObjects extends FolderObjects {
 
   override async *stream(uri: string, range?: ByteRange): AsyncGenerator<Buffer> {
     for await (const chunk of super.stream(uri, range)) {
-      this.bytesRead += chunk.length;
-      for (let at = 0; at < chunk.length; at += this.chunkBytes) yield chunk.subarray(at, at + this.chunkBytes);
+      for (let at = 0; at < chunk.length; at += this.chunkBytes) {
+        this.bytesRead += Math.min(this.chunkBytes, chunk.length - at);
+        yield chunk.subarray(at, at + this.chunkBytes);
+      }
     }
   }
 }
