@@ -7,12 +7,16 @@ import { messageIn, uploadIn } from "../shared/gcp/events.js";
 import { googleContext } from "../shared/gcp/index.js";
 import { withFields } from "../shared/ports/log.js";
 import { STACK_VARIABLE, stackSettings } from "../shared/settings/stack.js";
-import { functionsFor, pipelines } from "./index.js";
+import { functionsFor } from "./hosting.js";
+import { pipelinesFor } from "./load.js";
 
 const settings = process.env[STACK_VARIABLE];
 if (!settings) throw new Error(`${STACK_VARIABLE} is not set. Deploy the functions with pulumi up, which sets it.`);
 const stack = stackSettings.parse(JSON.parse(settings));
 const context = googleContext(connectionFrom(process.env, stack.project), stack);
+
+// An instance serves one function, and a pipeline's own functions are named after it.
+const pipelines = await pipelinesFor(process.env.FUNCTION_TARGET?.split("-")[0]);
 
 for (const declared of functionsFor(pipelines.filter(({ name }) => stack.pipelines.includes(name))).values()) {
   if (declared.kind === "step" || declared.kind === "endpoint") {

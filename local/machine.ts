@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { functionsFor } from "../functions/hosting.js";
+import { pipelinesFor } from "../functions/load.js";
 import { checkTasks, LONGEST_REST_MS } from "../functions/runs/check-tasks.js";
 import { claim } from "../functions/runs/claim-run.js";
 import { finishRun } from "../functions/runs/finish-run.js";
@@ -18,7 +19,6 @@ import { cancelled, isAskedToCancel, LocalExecutions } from "./adapters/executio
 import { FolderObjects } from "./adapters/folders/index.js";
 import type { RunLog } from "./events.js";
 import type { Home } from "./home.js";
-import { pipelinesFor } from "./pipelines.js";
 import { type LocalPorts, localPorts, workerPool } from "./ports.js";
 import { execute, type Host, type HttpCall, type HttpReply } from "./runner/index.js";
 import { Tracer } from "./trace.js";

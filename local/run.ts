@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pipelinesFor } from "../functions/load.js";
 import type { Context } from "../shared/define/functions.js";
 import { mapLocations } from "../shared/define/locations.js";
 import type { Outcome } from "../shared/define/pipeline.js";
@@ -10,7 +11,6 @@ import { FolderObjects } from "./adapters/folders/index.js";
 import { type RunEvent, RunLog } from "./events.js";
 import { Home, type HomeOptions, toLocation } from "./home.js";
 import { Machine } from "./machine.js";
-import { pipelinesFor } from "./pipelines.js";
 import { localPorts } from "./ports.js";
 import { WorkflowFailure } from "./runner/index.js";
 import { sweep } from "./sweep.js";

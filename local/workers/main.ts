@@ -1,8 +1,9 @@
 /** A worker process's entry point. Its arguments are the state folder and the number of workers. */
+
+import { pipelinesFor } from "../../functions/load.js";
 import type { DeclaredFunction } from "../../shared/define/functions.js";
 import { LocalExecutions } from "../adapters/executions.js";
 import { Home } from "../home.js";
-import { pipelinesFor } from "../pipelines.js";
 import { localPorts } from "../ports.js";
 import { serveJobs } from "./serve.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { pipelines } from "../../functions/index.js";
-import { pipelinesFor } from "../../local/pipelines.js";
+import { pipelinesFor } from "../../functions/load.js";
 
 test.each(pipelines)("$name loads alone, and a worker can tell its functions by their names", async (pipeline) => {
   expect(await pipelinesFor(pipeline.name)).toEqual([pipeline]);
