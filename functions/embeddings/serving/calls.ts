@@ -88,3 +88,15 @@ export function unknownIds(unknown: readonly string[], version: string): InputEr
     fix: "Give ids exactly as the source has them. dropped.csv lists the items that the filters left out.",
   });
 }
+
+/** What the two endpoints declare alike. */
+export const SERVES_CALLS = {
+  memoryMiB: 2048,
+  timeoutSeconds: 300,
+  reads: ["output"],
+  writes: [],
+  uses: [],
+  inputOf,
+  statuses: STATUSES,
+  input: call,
+} as const;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineEndpoint } from "../../../shared/define/functions.js";
-import { answerEach, call, inputOf, STATUSES } from "../serving/calls.js";
+import { answerEach, SERVES_CALLS } from "../serving/calls.js";
 
 const prediction = z.object({ vector: z.array(z.number()), unknown: z.array(z.string()) });
 
@@ -8,14 +8,7 @@ const prediction = z.object({ vector: z.array(z.number()), unknown: z.array(z.st
 export const lookup = defineEndpoint({
   name: "embeddings-lookup",
   title: "Looking up vectors",
-  memoryMiB: 2048,
-  timeoutSeconds: 300,
-  reads: ["output"],
-  writes: [],
-  uses: [],
-  inputOf,
-  statuses: STATUSES,
-  input: call,
+  ...SERVES_CALLS,
   output: z.object({ version: z.string(), predictions: z.array(prediction) }),
   run: (input, context) => answerEach(input, context, (open, ids) => open.lookup(ids)),
 });

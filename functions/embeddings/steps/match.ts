@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineEndpoint } from "../../../shared/define/functions.js";
-import { answerEach, call, inputOf, STATUSES } from "../serving/calls.js";
+import { answerEach, SERVES_CALLS } from "../serving/calls.js";
 import { DEFAULT_SHOW } from "../serving/version.js";
 
 const matches = z.array(z.object({ id: z.string(), score: z.number(), name: z.string().optional() }));
@@ -9,14 +9,7 @@ const matches = z.array(z.object({ id: z.string(), score: z.number(), name: z.st
 export const match = defineEndpoint({
   name: "embeddings-match",
   title: "Matching",
-  memoryMiB: 2048,
-  timeoutSeconds: 300,
-  reads: ["output"],
-  writes: [],
-  uses: [],
-  inputOf,
-  statuses: STATUSES,
-  input: call,
+  ...SERVES_CALLS,
   output: z.object({ version: z.string(), predictions: z.array(z.object({ matches, unknown: z.array(z.string()) })) }),
   // As in the original, a `show` that is not all digits counts as missing.
   run: (input, context) =>
