@@ -10,6 +10,7 @@ import { componentBench } from "./component.js";
 import { embeddingsBench, pmiAlsBench } from "./embeddings.js";
 import { hitRatesBench } from "./embeddings-quality.js";
 import { fetchBench } from "./fetch.js";
+import { limitsBench } from "./limits/index.js";
 import type { Figure } from "./measure.js";
 import { shuffleBench } from "./shuffle.js";
 import { splitBench } from "./split.js";
@@ -26,6 +27,7 @@ const BENCHES: Record<string, (folder: string) => Promise<Figure[]>> = {
   "pmi-als": pmiAlsBench,
   "hit-rates": hitRatesBench,
   component: componentBench,
+  limits: limitsBench,
   "cold-start": coldStartBench,
 };
 

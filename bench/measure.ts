@@ -19,6 +19,7 @@ export interface Figure {
 }
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+export const CLI = `${ROOT}dist/cli/main.js`;
 
 /** The resident memory of a process and all its descendants. Needs Linux. */
 export function treeMb(pid: number): number {
@@ -42,12 +43,19 @@ function procText(path: string): string {
   }
 }
 
-export async function measure(
+interface Watching {
+  env?: Record<string, string>;
+  /** The command is ended once it and its children hold more than this. */
+  capMb?: number;
+}
+
+/** Runs a command to its end, whatever its exit status. */
+export async function watch(
   command: string,
   args: string[],
   cwd: string,
-  env: Record<string, string> = {},
-): Promise<Measurement> {
+  { env = {}, capMb = Number.POSITIVE_INFINITY }: Watching,
+): Promise<Measurement & { status: number | null; stderr: string }> {
   const start = performance.now();
   const child = spawn(command, args, { cwd, env: { ...process.env, TRAINYARD_HOME: "", ...env } });
   const output = { stdout: "", stderr: "" };
@@ -59,15 +67,26 @@ export async function measure(
   let peakMb = 0;
   const sampler = setInterval(() => {
     peakMb = Math.max(peakMb, treeMb(child.pid ?? 0));
+    if (peakMb > capMb) child.kill("SIGKILL");
   }, 100);
   const [status] = await once(child, "close");
   clearInterval(sampler);
-  if (status !== 0) throw new Error(`${command} ${args.join(" ")} ended with ${status}:\n${output.stderr}`);
-  return { seconds: (performance.now() - start) / 1000, peakMb, stdout: output.stdout };
+  return { seconds: (performance.now() - start) / 1000, peakMb, status, ...output };
+}
+
+export async function measure(
+  command: string,
+  args: string[],
+  cwd: string,
+  env: Record<string, string> = {},
+): Promise<Measurement> {
+  const ended = await watch(command, args, cwd, { env });
+  if (ended.status !== 0) throw new Error(`${command} ${args.join(" ")} ended with ${ended.status}:\n${ended.stderr}`);
+  return ended;
 }
 
 export function trainyard(args: string[], cwd: string): Promise<Measurement> {
-  return measure(process.execPath, [`${ROOT}dist/cli/main.js`, ...args, "--workers", "2", "--json"], cwd);
+  return measure(process.execPath, [CLI, ...args, "--workers", "2", "--json"], cwd);
 }
 
 export function median(values: number[]): number {

@@ -1,0 +1,33 @@
+/** Runs the command past each limit, and ends it if it outgrows the cap. BENCH_ONLY picks cases by name. */
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { CLI, type Figure, watch } from "../measure.js";
+import type { LimitCase } from "./case.js";
+
+const CASES: LimitCase[] = [];
+const CAP_MB = 600;
+const QUICK_SECONDS = 10;
+
+async function tryCase({ name, prepare, says, listedIn }: LimitCase, folder: string): Promise<Figure> {
+  mkdirSync(folder);
+  const args = [CLI, ...(await prepare(folder))];
+  const { status, seconds, peakMb, stdout, stderr } = await watch(process.execPath, args, folder, { capMb: CAP_MB });
+  const list = listedIn && join(folder, listedIn);
+  const said = list && existsSync(list) ? readFileSync(list, "utf8") : stdout + stderr;
+  const refused = says.test(said) && (list ? status === 0 : status === 1 || status === 2);
+  if (!refused) process.stderr.write(`${name} ended with ${status}:\n${said.slice(-2000)}\n`);
+  rmSync(folder, { recursive: true });
+  return {
+    name,
+    value: `${refused ? "refused" : "not refused"} in ${seconds.toFixed(1)} s, ${Math.round(peakMb)} MB`,
+    target: `${QUICK_SECONDS} s, ${CAP_MB} MB`,
+    met: refused && seconds <= QUICK_SECONDS && peakMb <= CAP_MB,
+  };
+}
+
+export async function limitsBench(folder: string): Promise<Figure[]> {
+  const only = new RegExp(process.env.BENCH_ONLY ?? "");
+  const figures: Figure[] = [];
+  for (const one of CASES.filter(({ name }) => only.test(name))) figures.push(await tryCase(one, join(folder, "case")));
+  return figures;
+}
