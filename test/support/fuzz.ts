@@ -56,7 +56,7 @@ export function itSurvivesFuzzing(parser: string, target: Target): void {
     const { values, refusals } = await fuzz(target, long || (target.quick ?? 200), keepAt);
     if (keepAt) {
       rmSync(keepAt);
-      console.log(`${parser}: ${values} values, ${refusals} refusals`);
+      process.stdout.write(`${parser}: ${values} values, ${refusals} refusals\n`);
     }
     expect(values, "inputs that were read to their end").toBeGreaterThan(0);
   });
