@@ -1,14 +1,12 @@
-import { configDefaults, defineConfig } from "vitest/config";
+import { defineConfig } from "vitest/config";
+import { projects } from "./test/support/projects.js";
+
+const each = { setupFiles: ["test/support/offline.ts"], testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    // Each of these installs its own tools, and has its own `run` script.
-    exclude: [...configDefaults.exclude, "test/independent/**"],
     globalSetup: ["test/support/build.ts"],
-    setupFiles: ["test/support/offline.ts"],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
     maxWorkers: 2,
+    projects: projects.map((project) => ({ test: { ...each, ...project } })),
   },
 });

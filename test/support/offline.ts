@@ -5,7 +5,10 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect } from "vitest";
+import { afterAll, expect, vi } from "vitest";
+
+// Files that share a process still get modules of their own.
+vi.resetModules();
 
 const strayLookUps: string[] = [];
 const metadataServer = createServer((request, response) => {
