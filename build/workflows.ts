@@ -11,5 +11,7 @@ export function workflowNames(root: string): string[] {
 /** The workflow's own text comes first, so that its line numbers hold in the built file. */
 export function assembleWorkflow(root: string, name: string): string {
   const read = (file: string): string => readFileSync(join(root, "workflows", file), "utf8");
-  return `${read(name + SUFFIX)}\n${read("shared.yaml")}`;
+  const own = read(name + SUFFIX);
+  const main = /^main:/m.test(own) ? [] : [read("main.yaml").replace("call: PIPELINE", `call: ${name}`)];
+  return [own, ...main, read("shared.yaml")].join("\n");
 }

@@ -1,45 +1,4 @@
-# Labelled images in, a balanced dataset and a classifier out. The build appends shared.yaml.
-main:
-  params: [request]
-  steps:
-    - claim_the_run:
-        call: claim_run
-        args:
-          request: ${request}
-        result: claimed
-    - leave_unless_ours:
-        switch:
-          - condition: ${claimed.claim != "claimed"}
-            return: ${claimed}
-    - work:
-        try:
-          steps:
-            - make_results:
-                call: images
-                args:
-                  job: ${claimed.job}
-            - commit:
-                call: run_step
-                args:
-                  job: ${claimed.job}
-                  name: commit
-        except:
-          as: error
-          steps:
-            - record_failure:
-                call: fail_run
-                args:
-                  job: ${claimed.job}
-                  error: ${error}
-    - finish:
-        call: run_step
-        args:
-          job: ${claimed.job}
-          name: finish-run
-        result: finished
-    - done:
-        return: ${finished}
-
+# Labelled images in, a balanced dataset and a classifier out. The build appends main.yaml and shared.yaml.
 images:
   params: [job]
   steps:
