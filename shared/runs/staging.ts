@@ -1,4 +1,5 @@
 /** What a pipeline's last step lists for the commit: files that wait in scratch, and a version that it has published. */
+import { sha256 } from "../digest/index.js";
 import { join, within } from "../locations/index.js";
 import { notFound, type ObjectContent } from "../ports/objects.js";
 import { type Version, versionFolder, versionRecords } from "../registry/index.js";
@@ -6,19 +7,19 @@ import type { PlannedFile } from "./commit.js";
 import type { ListedFile } from "./manifest.js";
 import type { Run } from "./run.js";
 
-/** Where a file waits for the commit. */
-export function staged(run: Run, path: string): string {
-  return join(run.scratch, "staged", path);
-}
-
-/** Writes a file that the commit is to move to `path` in the destination. */
+/**
+ * Writes a file that the commit is to move to `path` in the destination. Attempts may overlap, so text waits under
+ * its own hash. A stream cannot, and must give the same bytes in every attempt.
+ */
 export async function stage(run: Run, path: string, content: ObjectContent): Promise<PlannedFile> {
-  await run.context.objects.write(staged(run, path), content);
-  return alreadyStaged(run, path);
+  const isWhole = typeof content === "string" || content instanceof Uint8Array;
+  const from = join(run.scratch, "files", ...(isWhole ? [sha256(content).slice(0, 16)] : []), path);
+  await run.context.objects.write(from, content);
+  return alreadyStaged(run, path, from);
 }
 
-/** The same for a file that an earlier step wrote. */
-export async function alreadyStaged(run: Run, path: string, from = staged(run, path)): Promise<PlannedFile> {
+/** The same for a file that an earlier step left at `from`. */
+export async function alreadyStaged(run: Run, path: string, from: string): Promise<PlannedFile> {
   return { path, from, size: await sizeOf(run, from) };
 }
 
