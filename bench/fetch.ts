@@ -1,9 +1,8 @@
-import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ImagesResult } from "../local/index.js";
 import { cameraFrames, serveImages, withComment } from "./image-host.js";
-import { type Figure, measure, median, medianOf, ROOT, trainyard } from "./measure.js";
+import { clear, type Figure, measure, median, medianOf, ROOT, trainyard } from "./measure.js";
 import { condaPython } from "./python.js";
 
 const CLASSES = 10;
@@ -11,12 +10,6 @@ const CLASSES = 10;
 const IMAGES = Number(process.env.BENCH_IMAGES ?? 8000);
 const SCENES = 200;
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 1);
-
-/** Each side starts from nothing, and does not wait for the disk to take what the other wrote. */
-function clear(folder: string): void {
-  for (const name of ["ours", "peer", ".trainyard"]) rmSync(join(folder, name), { recursive: true, force: true });
-  execFileSync("sync");
-}
 
 /** Whole commands, start-up included, taking turns against one loopback server. */
 export async function fetchBench(folder: string): Promise<Figure[]> {
@@ -33,14 +26,14 @@ export async function fetchBench(folder: string): Promise<Figure[]> {
   try {
     const rates = { ours: [] as number[], peer: [] as number[] };
     for (let round = 0; round < ROUNDS; round++) {
-      clear(folder);
+      clear(folder, "ours", "peer");
       const peer = await measure(
         interpreter,
         [`${ROOT}bench/peers/pillow_fetch.py`, "catalog.csv", host.url, "peer"],
         folder,
       );
       rates.peer.push(Number(peer.stdout) / peer.seconds);
-      clear(folder);
+      clear(folder, "ours", "peer");
       const ours = await trainyard(command, folder);
       rates.ours.push((JSON.parse(ours.stdout) as ImagesResult).counts.used / ours.seconds);
     }

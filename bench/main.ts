@@ -12,6 +12,7 @@ import { hitRatesBench } from "./embeddings-quality.js";
 import { fetchBench } from "./fetch.js";
 import { limitsBench } from "./limits/index.js";
 import type { Figure } from "./measure.js";
+import { scaleBench } from "./scale.js";
 import { shuffleBench } from "./shuffle.js";
 import { splitBench } from "./split.js";
 import { transcriptionBench } from "./transcription.js";
@@ -27,6 +28,7 @@ const BENCHES: Record<string, (folder: string) => Promise<Figure[]>> = {
   "pmi-als": pmiAlsBench,
   "hit-rates": hitRatesBench,
   component: componentBench,
+  scale: scaleBench,
   limits: limitsBench,
   "cold-start": coldStartBench,
 };

@@ -1,6 +1,7 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export interface Measurement {
@@ -87,6 +88,17 @@ export async function measure(
 
 export function trainyard(args: string[], cwd: string): Promise<Measurement> {
   return measure(process.execPath, [CLI, ...args, "--workers", "2", "--json"], cwd);
+}
+
+/** Lets a command start from nothing, and not wait for the disk to take what was written before it. */
+export function clear(folder: string, ...outputs: string[]): void {
+  for (const name of [...outputs, ".trainyard"]) rmSync(join(folder, name), { recursive: true, force: true });
+  execFileSync("sync");
+}
+
+/** The cases whose names match BENCH_ONLY, or all of them. */
+export function chosen<T extends { name: string }>(cases: T[]): T[] {
+  return cases.filter(({ name }) => new RegExp(process.env.BENCH_ONLY ?? "").test(name));
 }
 
 export function median(values: number[]): number {

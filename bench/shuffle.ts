@@ -1,10 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { ShuffleOutcome } from "../functions/shuffle/outcome.js";
 import { sum } from "../shared/collections/index.js";
 import { formatNumber } from "../shared/text/index.js";
-import { type Figure, type Measurement, measure, median, ROOT, trainyard } from "./measure.js";
+import { clear, type Figure, type Measurement, measure, median, ROOT, trainyard } from "./measure.js";
 import { beamPython } from "./python.js";
 import { pileupExample, smallExample, writeExamples } from "./shuffle-data.js";
 
@@ -13,8 +12,7 @@ const ORIGINAL = join(
   "shuffle_tfrecords_beam.py",
 );
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 1);
-/** Memory is measured again at this many times the size. BENCH_SCALE=1 leaves that out. */
-const SCALE = Number(process.env.BENCH_SCALE ?? 10);
+const INPUT = "in.tfrecord.gz";
 const MEMORY_MB = 600;
 
 interface Job {
@@ -30,21 +28,17 @@ const JOBS: Job[] = [
 ];
 
 /** The same flags for both sides. */
-function flags(pattern: string): string[] {
-  return [
-    `--input_pattern_list=${pattern}`,
-    "--output_pattern_prefix=out/training",
-    "--output_dataset_config_pbtxt=out/training.pbtxt",
-    "--output_dataset_name=bench",
-    "--runner=DirectRunner",
-  ];
-}
+const FLAGS = [
+  `--input_pattern_list=${INPUT}`,
+  "--output_pattern_prefix=out/training",
+  "--output_dataset_config_pbtxt=out/training.pbtxt",
+  "--output_dataset_name=bench",
+  "--runner=DirectRunner",
+];
 
-/** Each side starts from nothing, and does not wait for the disk to take what the other wrote. */
-function clear(folder: string): void {
-  for (const name of ["out", ".trainyard"]) rmSync(join(folder, name), { recursive: true, force: true });
+function clearOutput(folder: string): void {
+  clear(folder, "out");
   mkdirSync(join(folder, "out"));
-  execFileSync("sync");
 }
 
 function shardBytes(folder: string): number {
@@ -52,34 +46,30 @@ function shardBytes(folder: string): number {
   return sum(shards.map((name) => statSync(join(folder, "out", name)).size));
 }
 
-async function ours(folder: string, pattern: string, records: number): Promise<Measurement & ShuffleOutcome["counts"]> {
-  clear(folder);
-  const measured = await trainyard(["shuffle", ...flags(pattern)], folder);
+async function ours(folder: string, records: number): Promise<Measurement> {
+  clearOutput(folder);
+  const measured = await trainyard(["shuffle", ...FLAGS], folder);
   const { counts } = JSON.parse(measured.stdout) as ShuffleOutcome;
   if (counts.records !== records || counts.duplicates > 0) throw new Error(`Expected ${records} distinct records`);
-  return { ...measured, ...counts };
-}
-
-function memory(name: string, mb: number, more = ""): Figure {
-  return { name, value: `${mb.toFixed(0)} MB${more}`, target: `under ${MEMORY_MB} MB`, met: mb < MEMORY_MB };
+  return measured;
 }
 
 async function compare(folder: string, { name, make, records, speedUp }: Job): Promise<Figure[]> {
   const { python, env } = beamPython();
-  const file = (index: number): string => `in-${index}.tfrecord.gz`;
-  await writeExamples(join(folder, file(0)), make, 0, records);
+  await writeExamples(join(folder, INPUT), make, 0, records);
   const runs = { peer: [] as Measurement[], ours: [] as Measurement[] };
   let peerBytes = 0;
   for (let round = 0; round < ROUNDS; round++) {
-    clear(folder);
-    runs.peer.push(await measure(python, [ORIGINAL, ...flags(file(0))], folder, env));
+    clearOutput(folder);
+    runs.peer.push(await measure(python, [ORIGINAL, ...FLAGS], folder, env));
     peerBytes = shardBytes(folder);
-    runs.ours.push(await ours(folder, file(0), records));
+    runs.ours.push(await ours(folder, records));
   }
   const seconds = (side: Measurement[]): number => median(side.map((run) => run.seconds));
   const peakMb = (side: Measurement[]): number => Math.max(...side.map((run) => run.peakMb));
   const [ratio, growth] = [seconds(runs.peer) / seconds(runs.ours), shardBytes(folder) / peerBytes];
-  const figures = [
+  const mb = peakMb(runs.ours);
+  return [
     { name: `Shuffle ${name}, in one gzip file: Trainyard`, value: `${seconds(runs.ours).toFixed(2)} s` },
     {
       name: "  The original script, on Beam's direct runner",
@@ -87,15 +77,8 @@ async function compare(folder: string, { name, make, records, speedUp }: Job): P
     },
     { name: "  Ratio", value: `${ratio.toFixed(1)}x`, target: `at least ${speedUp}x`, met: ratio >= speedUp },
     { name: "  Size of the output", value: `${growth.toFixed(2)}x`, target: "at most 1.25x", met: growth <= 1.25 },
-    memory("  Memory", peakMb(runs.ours)),
+    { name: "  Memory", value: `${mb.toFixed(0)} MB`, target: `under ${MEMORY_MB} MB`, met: mb < MEMORY_MB },
   ];
-  if (SCALE === 1) return figures;
-
-  for (let index = 1; index < SCALE; index++)
-    await writeExamples(join(folder, file(index)), make, index * records, records);
-  const large = await ours(folder, "in-*", records * SCALE);
-  const speed = `, in ${large.seconds.toFixed(0)} s (${(large.uncompressedBytes / 1e6 / large.seconds).toFixed(0)} MB/s)`;
-  return [...figures, memory(`  Memory with ${SCALE} such files`, large.peakMb, speed)];
 }
 
 /** Whole commands, start-up included. One gzip file is the hardest case for Trainyard, as only one task can read it. */

@@ -1,50 +1,18 @@
-import { execFileSync } from "node:child_process";
-import { randomBytes } from "node:crypto";
-import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { SplitOutcome } from "../functions/split/outcome.js";
 import { sum } from "../shared/collections/index.js";
 import { formatNumber } from "../shared/text/index.js";
-import { type Figure, type Measurement, measure, median, ROOT, trainyard } from "./measure.js";
+import { clear, type Figure, type Measurement, measure, median, ROOT, trainyard } from "./measure.js";
 import { beamPython } from "./python.js";
+import { writeFiles } from "./split-data.js";
 
 const ORIGINAL = join(process.env.TRAINYARD_ORIGINALS ?? join(ROOT, "../shared/originals"), "basic_pitch_pipeline.py");
 const FILES = 2000;
-const FILE_BYTES = 100_000;
-const TABLE_ROWS = 100_000;
 /** The original's default, which both sides use. */
 const BATCH_SIZE = "5";
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
-/** Memory is measured again at this many times the rows. BENCH_SCALE=1 leaves that out. */
-const SCALE = Number(process.env.BENCH_SCALE ?? 10);
 const MEMORY_MB = 600;
-
-function writeFiles(folder: string, count: number): void {
-  mkdirSync(join(folder, "files"), { recursive: true });
-  const lines = Array.from({ length: count }, (_unused, at) => {
-    writeFileSync(join(folder, "files", `${at}.bin`), randomBytes(FILE_BYTES));
-    return `item-${at},files/${at}.bin\n`;
-  });
-  writeFileSync(join(folder, "manifest.csv"), `id,path\n${lines.join("")}`);
-}
-
-function writeTable(folder: string, rows: number): void {
-  const line = (at: number): string =>
-    `visit-${at},patient-${at >> 2},${at % 3},${20 + (at % 70)},${(Math.random() * 200).toFixed(2)},ward ${at % 41}\n`;
-  writeFileSync(join(folder, "manifest.csv"), "id,group,label,age,glucose,ward\n");
-  for (let start = 0; start < rows; start += 10_000) {
-    appendFileSync(
-      join(folder, "manifest.csv"),
-      Array.from({ length: 10_000 }, (_unused, at) => line(start + at)).join(""),
-    );
-  }
-}
-
-/** Each side starts from nothing, and does not wait for the disk to take what the other wrote. */
-function clear(folder: string): void {
-  for (const name of ["records", ".trainyard"]) rmSync(join(folder, name), { recursive: true, force: true });
-  execFileSync("sync");
-}
 
 function recordBytes(folder: string): number {
   const names = readdirSync(join(folder, "records"), { recursive: true, encoding: "utf8" });
@@ -54,7 +22,7 @@ function recordBytes(folder: string): number {
 }
 
 async function ours(folder: string, rows: number, ...flags: string[]): Promise<Measurement> {
-  clear(folder);
+  clear(folder, "records");
   const measured = await trainyard(["split", "manifest.csv", "--destination", "records", ...flags], folder);
   const { used } = (JSON.parse(measured.stdout) as SplitOutcome).counts;
   if (used !== rows) throw new Error(`Trainyard wrote ${used} of ${rows} rows`);
@@ -73,7 +41,7 @@ export async function splitBench(folder: string): Promise<Figure[]> {
   writeFiles(folder, FILES);
   const runs = { ours: [] as Measurement[], peer: [] as Measurement[] };
   for (let round = 0; round < ROUNDS; round++) {
-    clear(folder);
+    clear(folder, "records");
     const args = [`${ROOT}bench/peers/beam_split.py`, ORIGINAL, "manifest.csv", "records", BATCH_SIZE];
     runs.peer.push(await measure(python, args, folder, env));
     const expected = recordBytes(folder);
@@ -84,19 +52,10 @@ export async function splitBench(folder: string): Promise<Figure[]> {
   const show = (all: Measurement[]): string =>
     `${secondsOf(all).toFixed(2)} s (${all.map(({ seconds }) => seconds.toFixed(2)).join(", ")}), ${median(all.map(({ peakMb }) => peakMb)).toFixed(0)} MB`;
   const ratio = secondsOf(runs.peer) / secondsOf(runs.ours);
-  const figures: Figure[] = [
+  return [
     { name: `Split ${formatNumber(FILES)} files of 100 kB: Trainyard`, value: show(runs.ours) },
     { name: "  basic-pitch's pipeline on Beam", value: show(runs.peer) },
     { name: "  Ratio", value: `${ratio.toFixed(2)}x`, target: "at least 4x", met: ratio >= 4 },
     memory("  In files of 100 MB", await ours(folder, FILES, "--encoder", "bytes")),
   ];
-  if (SCALE === 1) return figures;
-
-  writeFiles(folder, FILES * SCALE);
-  figures.push(memory(`  ${formatNumber(FILES * SCALE)} files`, await ours(folder, FILES * SCALE, ...flags)));
-  for (const rows of [TABLE_ROWS, TABLE_ROWS * SCALE]) {
-    writeTable(folder, rows);
-    figures.push(memory(`Split a table of ${formatNumber(rows)} rows`, await ours(folder, rows, "--encoder", "table")));
-  }
-  return figures;
 }

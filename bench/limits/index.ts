@@ -1,7 +1,7 @@
-/** Runs the command past each limit, and ends it if it outgrows the cap. BENCH_ONLY picks cases by name. */
+/** Runs the command past each limit, and ends it if it outgrows the cap. */
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CLI, type Figure, watch } from "../measure.js";
+import { CLI, chosen, type Figure, watch } from "../measure.js";
 import type { LimitCase } from "./case.js";
 
 const CASES: LimitCase[] = [];
@@ -26,8 +26,7 @@ async function tryCase({ name, prepare, says, listedIn }: LimitCase, folder: str
 }
 
 export async function limitsBench(folder: string): Promise<Figure[]> {
-  const only = new RegExp(process.env.BENCH_ONLY ?? "");
   const figures: Figure[] = [];
-  for (const one of CASES.filter(({ name }) => only.test(name))) figures.push(await tryCase(one, join(folder, "case")));
+  for (const one of chosen(CASES)) figures.push(await tryCase(one, join(folder, "case")));
   return figures;
 }
