@@ -20,3 +20,19 @@ test.each(["README.md", ...pages])("the links in %s lead to files", (page) => {
 
   expect(targets.filter((target) => !existsSync(join(root, dirname(page), target)))).toEqual([]);
 });
+
+test.each(["README.md", ...pages])("the links in %s lead to headings", (page) => {
+  const anchorsIn = (file: string) =>
+    [...read(file).matchAll(/^#+ (.+)$/gm)].map(([, title = ""]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const links = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#([^)]+)/g)];
+  const broken = links.filter(
+    ([, file, anchor = ""]) => !anchorsIn(file ? join(dirname(page), file) : page).includes(anchor),
+  );
+
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
