@@ -1,6 +1,5 @@
 /** To and from 16-bit samples, several at a time. */
-import { add, at, defineKernels, each, get, set, times, Workspace } from "../../../../shared/wasm/index.js";
-import { exported } from "./exported.js";
+import { add, at, defineKernels, each, exported, get, set, times, Workspace } from "../../../../shared/wasm/index.js";
 import { by, load, store } from "./vectors.js";
 
 /** Samples pass through the kernels' memory this many at a time. */

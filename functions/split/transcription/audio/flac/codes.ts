@@ -1,6 +1,5 @@
 /** The kernels that read bits. Their conventions are in kernels.ts. */
-import { add, each, get, i32, set, times } from "../../../../../shared/wasm/index.js";
-import { exported } from "../exported.js";
+import { add, each, exported, get, i32, set, times } from "../../../../../shared/wasm/index.js";
 import { load, store } from "../vectors.js";
 import { i64, widen } from "./integers.js";
 

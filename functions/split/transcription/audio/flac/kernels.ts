@@ -2,8 +2,7 @@
  * The FLAC decoder's loops over samples. Samples are 64-bit integers, since the side channel of 32-bit audio needs 33
  * bits. Each loop runs from the address `$at` up to `$end`, and a `$bit` counts from the start of the memory.
  */
-import { add, defineKernels, each, get, set } from "../../../../../shared/wasm/index.js";
-import { exported } from "../exported.js";
+import { add, defineKernels, each, exported, get, set } from "../../../../../shared/wasm/index.js";
 import { by, load, pick, store } from "../vectors.js";
 import { condense, rice, shortRice, unpack } from "./codes.js";
 import { i64, widen } from "./integers.js";

@@ -4,8 +4,7 @@
  *
  * A pass does the work of two radix-2 passes, on four rows that lie `$span` apart. An odd one is left for neighbours.
  */
-import { add, at, each, get, mul, set, times } from "../../../../../shared/wasm/index.js";
-import { exported } from "../exported.js";
+import { add, at, each, exported, get, mul, set, times } from "../../../../../shared/wasm/index.js";
 import { by, load, minus, plus, splat, store } from "../vectors.js";
 
 export const LANES = 8;

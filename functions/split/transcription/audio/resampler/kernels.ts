@@ -1,6 +1,16 @@
 /** The resampler's inner loops. Rows are described in fourier.ts. */
-import { add, at, defineKernels, each, get, type Kernels, mul, set, times } from "../../../../../shared/wasm/index.js";
-import { exported } from "../exported.js";
+import {
+  add,
+  at,
+  defineKernels,
+  each,
+  exported,
+  get,
+  type Kernels,
+  mul,
+  set,
+  times,
+} from "../../../../../shared/wasm/index.js";
 import { by, load, pick, plus, splat, store } from "../vectors.js";
 import { backward, forward, ROW } from "./fourier.js";
 
