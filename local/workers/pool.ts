@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
+import { endWithThisProcess } from "../../shared/lifeline/index.js";
 import type { FromWorker, Job, JobResult, Notice } from "./protocol.js";
 
 export interface PoolOptions {
@@ -113,6 +114,7 @@ export class WorkerPool implements Workers {
       // glibc keeps freed memory in an arena for each thread, which image decoding would soon fill.
       env: { MALLOC_ARENA_MAX: "2", ...process.env },
     });
+    endWithThisProcess(worker);
     let lastWords = "";
     worker.stderr?.on("data", (chunk: Buffer) => {
       lastWords = (lastWords + chunk.toString()).slice(-2000);

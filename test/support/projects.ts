@@ -14,21 +14,21 @@ function needsOwnProcess(file: string, seen = new Set<string>()): boolean {
   return CHANGES_THE_PROCESS.test(text) || imports.some((one) => needsOwnProcess(one, seen));
 }
 
-const rehearsal = "test/rehearsal/*.test.ts";
+const deep = ["rehearsal", "processes"];
 const isolated = readdirSync("test")
-  .filter((folder) => !["independent", "rehearsal"].includes(folder))
+  .filter((folder) => !["independent", ...deep].includes(folder))
   .flatMap((folder) => readdirSync(join("test", folder), { recursive: true }).map((name) => `test/${folder}/${name}`))
   .filter((file) => file.endsWith(".test.ts") && needsOwnProcess(file));
 
-/** They run in the order of their names, which starts the longest file first. */
+/** They run in the order of their names, which starts the longest files first. */
 export const projects = [
-  { name: "cloud", include: [rehearsal] },
+  { name: "deep", include: deep.map((folder) => `test/${folder}/*.test.ts`) },
   { name: "isolated", include: isolated },
   {
     name: "shared",
     include: ["test/**/*.test.ts"],
     // Each independent check installs its own tools, and has its own `run` script.
-    exclude: [rehearsal, ...isolated, "test/independent/**"],
+    exclude: [...isolated, ...[...deep, "independent"].map((folder) => `test/${folder}/**`)],
     isolate: false,
   },
 ];

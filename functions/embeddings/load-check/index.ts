@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { TransientError } from "../../../shared/errors/index.js";
+import { endWithThisProcess } from "../../../shared/lifeline/index.js";
 import { join } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { type Examination, type LoadCheck, loadCheck } from "./protocol.js";
@@ -32,6 +33,7 @@ export async function checkInFreshProcess(
 function ask(examination: Examination): Promise<LoadCheck> {
   const script = new URL("./load-check-main.js", import.meta.url);
   const child = fork(script, { execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"], timeout: TIMEOUT_MS });
+  endWithThisProcess(child);
   let answer: LoadCheck | undefined;
   let complaint = "";
   child.stderr?.on("data", (text) => {

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
+import { endWithThisProcess } from "../../../shared/lifeline/index.js";
 
 const KEPT_CHARACTERS = 65_536;
 /** How long a program has to tidy up after it is told to stop, and its children to let go of its output. */
@@ -26,6 +27,7 @@ export class Transcript {
   async run(program: string, args: readonly string[]): Promise<string | undefined> {
     if (this.deadline.aborted) return "was not started";
     const child = spawn(program, args, { env: this.env, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
+    endWithThisProcess(child, "TERM");
     const outputs = [child.stdout, child.stderr];
     for (const output of outputs) {
       output.setEncoding("utf8").on("data", (text: string) => {

@@ -19,8 +19,14 @@ function currentGeneration(path: string): string {
 }
 
 /** Runs `change` if the file has the generation, with other conditional changes to that file shut out. */
-export async function ifUnchanged(path: string, generation: string, change: () => void): Promise<void> {
-  const guard = join(dirname(path), guardName(basename(path)));
+export function ifUnchanged(path: string, generation: string, change: () => void): Promise<void> {
+  return whileGuarded(join(dirname(path), guardName(basename(path))), () => {
+    if (currentGeneration(path) !== generation) throw preconditionFailed(path);
+    change();
+  });
+}
+
+export async function whileGuarded(guard: string, change: () => void): Promise<void> {
   let watched = { generation: ABSENT, since: 0 };
   while (!tryCreate(guard)) {
     const holder = currentGeneration(guard);
@@ -29,7 +35,6 @@ export async function ifUnchanged(path: string, generation: string, change: () =
     await setTimeout(2);
   }
   try {
-    if (currentGeneration(path) !== generation) throw preconditionFailed(path);
     change();
   } finally {
     rmSync(guard, { force: true });

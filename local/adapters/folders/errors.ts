@@ -13,7 +13,10 @@ export function explain(error: unknown, path: string, action: "read" | "write"):
   if (hasCode(error, "ENOSPC", "EDQUOT")) {
     return fail("disk-full", "the disk is full", "Free some space, then run the same command again.");
   }
-  if (hasCode(error, "EACCES", "EPERM", "EROFS")) {
+  if (hasCode(error, "EROFS")) {
+    return fail("access-denied", "the disk is read-only", "Mount it for writing, or choose another place.");
+  }
+  if (hasCode(error, "EACCES", "EPERM")) {
     return fail("access-denied", "permission denied", "Change its permissions, or choose another place.");
   }
   if (hasCode(error, "ENOTDIR", "EEXIST", "EISDIR", "ENOTEMPTY", "ENAMETOOLONG")) {

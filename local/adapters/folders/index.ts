@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { copyFile, open, readFile, rm, rmdir, utimes, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { hasCode, InputError } from "../../../shared/errors/index.js";
 import { hasScheme } from "../../../shared/locations/index.js";
@@ -27,10 +27,12 @@ import {
   type WriteOptions,
 } from "../../../shared/ports/objects.js";
 import { ifUnchanged } from "./conditions.js";
-import { newDraft } from "./drafts.js";
+import { draftName } from "./drafts.js";
 import { explain } from "./errors.js";
 import { readThrough, writeAndFlush } from "./large-files.js";
 import { infoOf, statPath, walk } from "./listing.js";
+import { removeOrphans } from "./orphans.js";
+import { mustHaveRoom } from "./room.js";
 
 const CHUNK_BYTES = 256 * 1024;
 /** Up to this size, the trips to the thread pool would cost several times what the system calls do. */
@@ -78,14 +80,19 @@ export class FolderObjects implements Objects {
   async move(from: string, to: string): Promise<void> {
     await this.mustExist(from);
     try {
-      mkdirSync(dirname(pathOf(to)), { recursive: true });
+      await readyFolderFor(to);
       renameSync(from, to);
     } catch (error) {
       if (hasCode(error, "ENOENT")) await this.mustExist(from);
       if (!hasCode(error, "EXDEV")) throw explain(error, to, "write");
-      await this.copy(from, to);
+      // Unlike a copy, this is on the disk before the source goes.
+      await this.write(to, this.stream(from));
       await this.delete(from);
     }
+  }
+
+  async checkMoves(moves: ReadonlyArray<{ from: string; to: string; size: number }>): Promise<void> {
+    mustHaveRoom(moves);
   }
 
   compose(sources: readonly string[], to: string): Promise<void> {
@@ -117,7 +124,7 @@ export class FolderObjects implements Objects {
   private async place(uri: string, fill: (draft: string) => Promise<void>, ifGeneration?: string): Promise<void> {
     let draft: string | undefined;
     try {
-      const path = await newDraft(pathOf(uri));
+      const path = join(await readyFolderFor(uri), draftName());
       draft = path;
       await fill(path);
       if (ifGeneration === undefined) return renameSync(path, uri);
@@ -129,6 +136,13 @@ export class FolderObjects implements Objects {
       throw explain(error, uri, "write");
     }
   }
+}
+
+async function readyFolderFor(uri: string): Promise<string> {
+  const folder = dirname(pathOf(uri));
+  mkdirSync(folder, { recursive: true });
+  await removeOrphans(folder);
+  return folder;
 }
 
 async function readWhole(path: string): Promise<Buffer> {
