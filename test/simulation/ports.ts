@@ -1,23 +1,22 @@
 /** The ports as one invocation sees them: checked against its declaration, and open to faults. */
-import { DuckDbWarehouse } from "../../local/adapters/duckdb/index.js";
 import type { Context, Service } from "../../shared/define/functions.js";
 import { TransientError } from "../../shared/errors/index.js";
 import type { Http } from "../../shared/ports/http.js";
 import type { Objects, Precondition } from "../../shared/ports/objects.js";
-import type { Warehouse } from "../../shared/ports/warehouse.js";
+import type { Row, Warehouse } from "../../shared/ports/warehouse.js";
 import { mayPublish, mayUse } from "./grants.js";
 import { imagePorts } from "./image-ports.js";
 import type { Invocation } from "./invocation.js";
 import { bytesOf } from "./memory-objects.js";
+import { dialect } from "./tables.js";
 
 export function contextOf(invocation: Invocation): Context<Service> {
   const { world, actor, call } = invocation;
   const { declared } = call;
-  const objects = objectsOf(invocation);
   return {
     settings: world.settings,
-    objects,
-    warehouse: warehouseOf(invocation, objects),
+    objects: objectsOf(invocation),
+    warehouse: warehouseOf(invocation),
     http: httpOf(invocation),
     vertex: new Proxy(world.setup.vertex ?? ({} as Context<"vertex">["vertex"]), {
       get:
@@ -87,26 +86,31 @@ function objectsOf(invocation: Invocation): Objects {
   return objects;
 }
 
-function warehouseOf(invocation: Invocation, objects: Objects): Warehouse {
-  const real = (): Warehouse => new DuckDbWarehouse(invocation.world.tableFolder(), objects);
+function warehouseOf(invocation: Invocation): Warehouse {
+  const { tables } = invocation.world;
   const use = (): Promise<void> => invocation.allow(mayUse(invocation.call.declared, "warehouse"), "uses warehouse");
-  const read = (place: string): Promise<void> => use().then(() => invocation.read(place));
+  const read = (): Promise<void> => use().then(() => invocation.read("/tables"));
   const write = (name: string, change: () => Promise<void>): Promise<void> =>
     use().then(() => invocation.write("write", `/tables/${name}`, change));
+  const unsimulated = (): Promise<never> => Promise.reject(new Error("The simulated warehouse holds only scratch tables"));
   return {
-    dialect: new DuckDbWarehouse("", objects).dialect,
-    load: (name, columns, rows) => write(name, () => real().load(name, columns, rows)),
-    create: (name, query) => write(name, () => real().create(name, query)),
+    dialect,
+    async load(name, columns, rows) {
+      const all: Row<typeof columns>[] = [];
+      for await (const row of rows) all.push(row);
+      await write(name, () => tables.load(name, columns, all));
+    },
+    create: (name, query) => write(name, () => tables.create(name, query)),
     async *query(query, row) {
-      await read("/tables");
-      yield* real().query(query, row);
+      await read();
+      for (const found of await tables.rows(query)) yield row.parse(found);
     },
     async *numbers(query, columns) {
-      await read("/tables");
-      yield* real().numbers(query, columns);
+      await read();
+      yield* await tables.numbers(query, columns);
     },
-    export: (query, uri) => read("/tables").then(() => real().export(query, uri)),
-    open: (database, name) => read("/source").then(() => real().open(database, name)),
+    export: unsimulated,
+    open: unsimulated,
   };
 }
 

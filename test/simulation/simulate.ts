@@ -47,14 +47,18 @@ function comparable(uri: string, bytes: Buffer): string {
     .replace(/("token": ?)"\w+"/, "$1TOKEN");
 }
 
+/** Shows two values from just before where they part. */
+function contrast(found: unknown, expected: unknown): string {
+  const [a = "", b = ""] = [found, expected].map((one) => JSON.stringify(one)?.replace(/\\n\s*|\\/g, "") ?? "missing");
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  return [a, b].map((text) => text.slice(Math.max(0, same - 60), same + 240)).join(", not ");
+}
+
 /** How a run under faults fell short of the fault-free one. */
 export function shortfalls({ world, result }: Simulated, { result: expected }: Simulated): string[] {
-  const show = (value: unknown): string =>
-    JSON.stringify(value)
-      ?.replace(/\\n\s*|\\/g, "")
-      .slice(-400) ?? "missing";
   const differing = Object.keys({ ...expected, ...result }).filter(
     (key) => !isDeepStrictEqual(result[key], expected[key]),
   );
-  return [...world.problems, ...differing.map((key) => `${key} is ${show(result[key])}, not ${show(expected[key])}`)];
+  return [...world.problems, ...differing.map((key) => `${key} is ${contrast(result[key], expected[key])}`)];
 }

@@ -11,7 +11,6 @@ import { outcomes, runPaths } from "../../shared/runs/record.js";
 import { taskMessage } from "../../shared/runs/stages.js";
 import type { Settings } from "../../shared/settings/index.js";
 import { TOPICS } from "../../shared/settings/stack.js";
-import { tempFolder } from "../support/folders.js";
 import { Execution } from "./execution.js";
 import type { Fault, Moment, Plan, Site } from "./faults.js";
 import { Freezer } from "./freezer.js";
@@ -19,6 +18,7 @@ import { brokenPromises } from "./invariants.js";
 import { type Call, Invocation } from "./invocation.js";
 import { MemoryObjects } from "./memory-objects.js";
 import { contextOf } from "./ports.js";
+import { Tables } from "./tables.js";
 import { Timeline } from "./timeline.js";
 
 export interface Setup {
@@ -53,6 +53,7 @@ function loadedWorkflow(name: string): Workflow {
 export class World {
   readonly timeline = new Timeline();
   readonly freezer = new Freezer(this);
+  readonly tables = new Tables();
   readonly settings: Settings = { state: "/state", scratch: "/scratch", workers: 1 };
   readonly objects: MemoryObjects;
   readonly functions: Map<string, DeclaredFunction>;
@@ -67,7 +68,6 @@ export class World {
   readonly announcements: Json[] = [];
   request = -1;
   private readonly charged = new Map<string, number>();
-  private tables?: string;
 
   constructor(
     readonly setup: Setup,
@@ -181,10 +181,5 @@ export class World {
     if (!site.location.startsWith("/output/")) return;
     const [broken] = await brokenPromises(this.objects, "/output");
     if (broken) this.problems.push(`${broken}, after ${site.invocation} did ${site.operation} ${site.location}`);
-  }
-
-  tableFolder(): string {
-    this.tables ??= tempFolder();
-    return this.tables;
   }
 }
