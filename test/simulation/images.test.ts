@@ -1,4 +1,5 @@
 import "./serial.js";
+import "./remembered-pictures.js";
 import sharp from "sharp";
 import { expect } from "vitest";
 import { images } from "../../functions/images/pipeline.js";

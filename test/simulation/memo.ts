@@ -17,11 +17,11 @@ export function keyOf(...values: unknown[]): string {
 }
 
 /** Callers share the result, and must not change it. Arguments that are functions count for nothing. */
-export function remembered<A extends unknown[], R>(work: (...args: A) => Promise<R>): (...args: A) => Promise<R> {
+export function remembered<A extends unknown[], R>(work: (...args: A) => R): (...args: A) => R {
   const results = new Map<string, R>();
-  return async (...args) => {
+  return (...args) => {
     const key = keyOf(...args);
-    if (!results.has(key)) results.set(key, await work(...args));
+    if (!results.has(key)) results.set(key, work(...args));
     return results.get(key) as R;
   };
 }

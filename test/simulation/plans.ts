@@ -1,5 +1,5 @@
+import { hash } from "node:crypto";
 import { groupBy } from "../../shared/collections/index.js";
-import { sha256 } from "../../shared/digest/index.js";
 import { FAULTS, type Fault, kindOf, type Moment, type Plan, type Site } from "./faults.js";
 
 /** How many faults a seed gives, on average at most, to each kind of site. */
@@ -11,16 +11,17 @@ const DELAYS_MS = [1, 30, 2_000, 200_000, 900_000];
 /** Faults by a hash of the seed and the site. `trace` is the fault-free run's, and gives rare sites their full share. */
 export function seededPlan(seed: number, trace: readonly Site[]): Plan {
   const draw = (...key: string[]): number =>
-    Number.parseInt(sha256([seed, ...key].join("\n")).slice(0, 8), 16) / 2 ** 32;
+    Number.parseInt(hash("sha256", [seed, ...key].join("\n")).slice(0, 8), 16) / 2 ** 32;
   const kinds = groupBy(trace, kindOf);
   const writeKinds = [...new Set(trace.filter(({ moment }) => moment === "write").map(kindOf))];
+  const intensity = 0.2 + 0.8 * draw("intensity");
   let kills = 0;
 
   return (site) => {
     const key = [site.invocation, site.operation, site.location.replace(/[0-9a-f]{8}(-[0-9a-f]+){4}/g, "")];
     const pick = <T>(purpose: string, from: readonly T[]): T | undefined =>
       from[Math.floor(draw(purpose, ...key) * from.length)];
-    const chance = (RATES[site.moment] * (0.2 + 0.8 * draw("intensity"))) / (kinds.get(kindOf(site))?.length ?? 2);
+    const chance = (RATES[site.moment] * intensity) / (kinds.get(kindOf(site))?.length ?? 2);
     if (draw("whether", ...key) >= chance) return undefined;
     // Each seed leaves out some faults, so that the others are not always hidden behind them.
     const name = pick(

@@ -92,7 +92,8 @@ function warehouseOf(invocation: Invocation): Warehouse {
   const read = (): Promise<void> => use().then(() => invocation.read("/tables"));
   const write = (name: string, change: () => Promise<void>): Promise<void> =>
     use().then(() => invocation.write("write", `/tables/${name}`, change));
-  const unsimulated = (): Promise<never> => Promise.reject(new Error("The simulated warehouse holds only scratch tables"));
+  const unsimulated = (): Promise<never> =>
+    Promise.reject(new Error("The simulated warehouse holds only scratch tables"));
   return {
     dialect,
     async load(name, columns, rows) {

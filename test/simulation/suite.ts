@@ -89,13 +89,17 @@ export function describeUnderFaults(title: string, build: () => Scenario | Promi
       await trial.check(clean);
     });
 
-    it.for(passesOf(trial))("ends the same when %s each kind of write", { timeout: 1_200_000 }, async (pass, { task }) => {
-      for (const targets of writeRounds((await prepare()).clean.world.trace)) {
-        const { plan, pending } = aimedPlan(targets, PASSES[pass]);
-        await mustSurvive(plan, task.meta);
-        expect([...pending]).toEqual([]);
-      }
-    });
+    it.for(passesOf(trial))(
+      "ends the same when %s each kind of write",
+      { timeout: 1_200_000 },
+      async (pass, { task }) => {
+        for (const targets of writeRounds((await prepare()).clean.world.trace)) {
+          const { plan, pending } = aimedPlan(targets, PASSES[pass]);
+          await mustSurvive(plan, task.meta);
+          expect([...pending]).toEqual([]);
+        }
+      },
+    );
 
     it.for(seedsOf(trial, number))("ends the same under seed %i", async (seed, { task }) => {
       await mustSurvive(seededPlan(seed, (await prepare()).clean.world.trace), task.meta, seed);

@@ -4,13 +4,15 @@ import type { Reporter, TestCase, TestModule } from "vitest/node";
 
 const SHOWN = 5;
 
+export const say = (line: string): void => void process.stdout.write(`${line}\n`);
+
 export const hasFailed = (test: TestCase): boolean => test.result().state === "failed";
 export const isSeed = (test: TestCase): boolean => test.meta().simulated?.seed !== undefined;
 export const nameOf = ({ moduleId }: TestModule): string => basename(moduleId, ".test.ts");
 
 export function printTable(header: string[], rows: Array<Array<string | number>>): void {
   for (const row of [header, header.map(() => "---"), ...rows]) {
-    console.log(`| ${row.map((cell) => cell.toLocaleString("en")).join(" | ")} |`);
+    say(`| ${row.map((cell) => cell.toLocaleString("en")).join(" | ")} |`);
   }
 }
 
@@ -31,15 +33,15 @@ function rowOf(module: TestModule): Array<string | number> {
 
 export default class Tally implements Reporter {
   onTestModuleEnd(module: TestModule): void {
-    for (const { message } of module.errors()) console.log(`${nameOf(module)}: ${message}`);
+    for (const { message } of module.errors()) say(`${nameOf(module)}: ${message}`);
     [...module.children.allTests("failed")].forEach((test, at) => {
-      console.log(`FAILED ${nameOf(module)}: ${test.fullName}`);
-      if (at < SHOWN) console.log(`${test.result().errors?.[0]?.message}\n`);
+      say(`FAILED ${nameOf(module)}: ${test.fullName}`);
+      if (at < SHOWN) say(`${test.result().errors?.[0]?.message}\n`);
     });
   }
 
   onTestRunEnd(modules: ReadonlyArray<TestModule>, errors: ReadonlyArray<{ message: string }>): void {
-    for (const { message } of errors) console.log(`Unhandled: ${message}`);
+    for (const { message } of errors) say(`Unhandled: ${message}`);
     const rows = modules.filter((module) => nameOf(module) !== "self-check").map(rowOf);
     printTable(["Pipeline", "Seeds", "Aimed runs", "Faults", "Failures", "Processor time"], rows.sort());
   }
