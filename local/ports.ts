@@ -66,7 +66,8 @@ function stoppable(objects: Objects, signal: AbortSignal): Objects {
       (target, method: keyof Objects) =>
       (...args: unknown[]): unknown => {
         if (method === "list" || method === "stream") return checked(Reflect.apply(target[method], target, args));
-        return signal.aborted ? Promise.reject(signal.reason) : Reflect.apply(target[method], target, args);
+        const call = target[method];
+        return signal.aborted ? Promise.reject(signal.reason) : call && Reflect.apply(call, target, args);
       },
   });
 }

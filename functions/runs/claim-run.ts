@@ -6,7 +6,6 @@ import { digest } from "../../shared/digest/index.js";
 import { TransientError } from "../../shared/errors/index.js";
 import { ABSENT } from "../../shared/ports/objects.js";
 import { noteClaim } from "../../shared/runs/claims.js";
-import { removeSpentJournal } from "../../shared/runs/commit.js";
 import { type Lease, leaseLocation, leases, releaseLease, takeLease } from "../../shared/runs/lease.js";
 import { findFinished, refuseToOverwrite } from "../../shared/runs/manifest.js";
 import {
@@ -22,6 +21,7 @@ import { SCRATCH_TRUSTED_MS } from "../../shared/settings/index.js";
 import { siteOfStack } from "../../shared/settings/site.js";
 import { unlessOvertaken } from "../../shared/stored/index.js";
 import { announceOutcome, announceStart, originOf } from "./announcements.js";
+import { removeSpentJournal } from "./commit/journal.js";
 import { confine } from "./confine.js";
 
 /** Only a `claimed` execution goes on. A `joined` one found the same run under way in another execution. */
@@ -68,10 +68,15 @@ export function claimRun(pipelines: readonly Pipeline[]): Step {
         await announceOutcome({ id, pipeline: pipeline.name, origin }, finished.outcome, true, context);
         return true;
       };
-      // The common repeat writes nothing to the destination, which may by now be read-only.
-      if (!(await leases.find(objects, leaseUri)) && (await reuse())) return { claim: "reused", id };
-
-      const lease = await takeLease(leaseUri, { run: id, execution }, context);
+      let lease: Lease | undefined;
+      while (!lease) {
+        const found = await leases.findVersioned(objects, leaseUri);
+        // The common repeat writes nothing to the destination, which may by now be read-only.
+        if (!found && (await reuse())) return { claim: "reused", id };
+        // Nothing retries a call that comes this late, so any fault would leave its lease behind.
+        if (await hasEnded(execution, context)) throw superseded(id);
+        lease = await takeLease(leaseUri, found, { run: id, execution }, context);
+      }
       if (lease.execution !== execution) {
         if (lease.run === id) return { claim: "joined", id, execution: lease.execution };
         const reason = `Waiting for run ${lease.run}, which is writing to ${destination?.folder}`;
@@ -114,7 +119,7 @@ export function claimRun(pipelines: readonly Pipeline[]): Step {
         // An attempt that outlived its execution has lost the lease, and must not take the run from its successor.
         if ((await leases.find(objects, leaseUri))?.execution !== execution) return new Pending();
         // Or it has taken a free lease after its execution ended, and nothing would ever finish the run.
-        if (!["active", "unknown"].includes(await context.executions.state(execution))) {
+        if (await hasEnded(execution, context)) {
           await releaseLease(objects, leaseUri, execution);
           throw superseded(id);
         }
@@ -125,6 +130,10 @@ export function claimRun(pipelines: readonly Pipeline[]): Step {
       }
     },
   });
+}
+
+async function hasEnded(execution: string, { executions }: Context<"executions">): Promise<boolean> {
+  return !["active", "unknown"].includes(await executions.state(execution));
 }
 
 /** A broken run goes on only if the destination has had no other holder since, and its scratch cannot have expired. */

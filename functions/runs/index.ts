@@ -3,7 +3,7 @@ import type { Pipeline } from "../../shared/define/pipeline.js";
 import { checkQuiet } from "./check-quiet.js";
 import { checkTasks } from "./check-tasks.js";
 import { claimRun } from "./claim-run.js";
-import { commit } from "./commit.js";
+import { commit } from "./commit/index.js";
 import { finishRun } from "./finish-run.js";
 import { onRequest } from "./on-request.js";
 import { onUpload } from "./on-upload.js";

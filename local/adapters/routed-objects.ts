@@ -1,11 +1,13 @@
-import type {
-  ByteRange,
-  ListOptions,
-  ObjectContent,
-  ObjectInfo,
-  Objects,
-  Precondition,
-  WriteOptions,
+import {
+  type ByteRange,
+  type ListOptions,
+  type Move,
+  notFound,
+  type ObjectContent,
+  type ObjectInfo,
+  type Objects,
+  type Precondition,
+  type WriteOptions,
 } from "../../shared/ports/objects.js";
 
 const isInCloud = (uri: string): boolean => uri.startsWith("gs://");
@@ -43,10 +45,15 @@ export class RoutedObjects implements Objects {
     return isInCloud(from) === isInCloud(to) ? this.storeOf(to).copy(from, to) : this.write(to, this.stream(from));
   }
 
-  async move(from: string, to: string): Promise<void> {
-    if (isInCloud(from) === isInCloud(to)) return this.storeOf(to).move(from, to);
+  async move(from: string, to: string, generation?: string): Promise<void> {
+    if (isInCloud(from) === isInCloud(to)) return this.storeOf(to).move(from, to, generation);
+    if (generation !== undefined && (await this.stat(from))?.generation !== generation) throw notFound(from);
     await this.copy(from, to);
     await this.delete(from);
+  }
+
+  async checkMoves(moves: readonly Move[]): Promise<void> {
+    await this.folders.checkMoves?.(moves.filter(({ from, to }) => !isInCloud(from) && !isInCloud(to)));
   }
 
   async compose(sources: readonly string[], to: string): Promise<void> {

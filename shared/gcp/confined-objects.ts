@@ -26,7 +26,7 @@ export function confinedObjects(inner: Objects, stack: StackSettings): Objects {
     list: (folder, options) => inner.list(readable(folder), options),
     write: async (uri, content, precondition) => inner.write(writable(uri), content, precondition),
     copy: async (from, to) => inner.copy(readable(from), writable(to)),
-    move: async (from, to) => inner.move(writable(from), writable(to)),
+    move: async (from, to, generation) => inner.move(writable(from), writable(to), generation),
     compose: async (sources, to) => inner.compose(sources.map(readable), writable(to)),
     delete: async (uri, precondition) => inner.delete(writable(uri), precondition),
     removeEmptyFolder: async (folder) => inner.removeEmptyFolder(writable(folder)),

@@ -35,6 +35,12 @@ export interface ListOptions {
   skipFolder?: (uri: string) => boolean;
 }
 
+export interface Move {
+  from: string;
+  to: string;
+  size: number;
+}
+
 /**
  * Storage, addressed by location. An object appears whole or not at all, and folders exist only through what is in
  * them. A missing object fails with the code `not-found`, and an unmet precondition with `precondition-failed`.
@@ -49,8 +55,10 @@ export interface Objects {
   /** Every object under a folder, at any depth, ordered by the UTF-8 bytes of its location. */
   list(folder: string, options?: ListOptions): AsyncIterable<ObjectInfo>;
   copy(from: string, to: string): Promise<void>;
-  /** Copies and then deletes, in one step where the store can. */
-  move(from: string, to: string): Promise<void>;
+  /** Copies and then deletes, in one step where the store can. Given a `generation`, a source of any other is missing. */
+  move(from: string, to: string, generation?: string): Promise<void>;
+  /** Fails now if the store can tell that one of these moves would, as for want of room or of permission. */
+  checkMoves?(moves: readonly Move[]): Promise<void>;
   /** Writes the sources' bytes, in order, as one object. */
   compose(sources: readonly string[], to: string): Promise<void>;
   /** Deleting what is not there succeeds. */

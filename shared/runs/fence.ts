@@ -28,7 +28,8 @@ export function fencedObjects(record: RunRecord, context: Context): Objects {
     list: (folder, options) => objects.list(folder, options),
     write: (uri, content, precondition) => guard(uri).then(() => objects.write(uri, content, precondition)),
     copy: (from, to) => guard(to).then(() => objects.copy(from, to)),
-    move: (from, to) => guard(to, TRUSTED_MS).then(() => objects.move(from, to)),
+    move: (from, to, generation) => guard(to, TRUSTED_MS).then(() => objects.move(from, to, generation)),
+    checkMoves: async (moves) => objects.checkMoves?.(moves),
     compose: (sources, to) => guard(to).then(() => objects.compose(sources, to)),
     // A delete in a destination names the generation that it saw, which is fence enough.
     delete: (uri, precondition) => objects.delete(uri, precondition),

@@ -7,7 +7,7 @@ import { z } from "zod";
 import type { Context } from "../define/functions.js";
 import { ABSENT, type Objects } from "../ports/objects.js";
 import type { Settings } from "../settings/index.js";
-import { StoredFormat, unlessOvertaken } from "../stored/index.js";
+import { StoredFormat, unlessOvertaken, type Versioned } from "../stored/index.js";
 import { hiddenRecord } from "./manifest.js";
 import { placeOf, type RunRecord, runPaths, superseded } from "./record.js";
 
@@ -28,20 +28,21 @@ export function leaseLocation(settings: Settings, run: Pick<RunRecord, "id" | "d
   return hiddenRecord(placeOf(run) ?? { folder: runPaths(settings, run.id).folder }, "lease");
 }
 
-/** Takes the lease unless a live execution has it, and returns it as it then stands. */
-export async function takeLease(uri: string, wanted: Lease, context: Context<"executions">): Promise<Lease> {
-  const { objects, executions } = context;
-  for (;;) {
-    const found = await leases.findVersioned(objects, uri);
-    const holder = found?.value.execution;
-    if (found && holder && (holder === wanted.execution || (await executions.state(holder)) === "active")) {
-      return found.value;
-    }
-    const disturbed = found && (found.value.disturbed || found.value.run !== wanted.run);
-    const next = { ...wanted, predecessor: holder, disturbed };
-    const ifGeneration = found?.generation ?? ABSENT;
-    if (await unlessOvertaken(leases.write(objects, uri, next, { ifGeneration }))) return next;
+/** Takes the lease unless a live execution has it. Returns it as it then stands, or nothing if it is no longer as `found`. */
+export async function takeLease(
+  uri: string,
+  found: Versioned<Lease> | undefined,
+  wanted: Lease,
+  { objects, executions }: Context<"executions">,
+): Promise<Lease | undefined> {
+  const holder = found?.value.execution;
+  if (found && holder && (holder === wanted.execution || (await executions.state(holder)) === "active")) {
+    return found.value;
   }
+  const disturbed = found && (found.value.disturbed || found.value.run !== wanted.run);
+  const next = { ...wanted, predecessor: holder, disturbed };
+  const ifGeneration = found?.generation ?? ABSENT;
+  return (await unlessOvertaken(leases.write(objects, uri, next, { ifGeneration }))) ? next : undefined;
 }
 
 export async function releaseLease(objects: Objects, uri: string, execution: string): Promise<void> {

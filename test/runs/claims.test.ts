@@ -145,3 +145,12 @@ describe("the lease on a destination", () => {
     expect(await world.objects.stat(`${OUT}/.trainyard-lease.json`)).toBeUndefined();
   });
 });
+
+it("a claim that arrives again after its execution has ended writes nothing", async () => {
+  const world = await toyWorld(once("call", /claim-run/, { name: "call delivered twice", ms: 900_000 }));
+  for (const request of [A, B]) await world.run(request);
+  const since = world.writes.length;
+  await world.settle();
+  expect(world.logs.at(-1)).toMatchObject({ function: "claim-run", code: "superseded" });
+  expect(writtenBy(world, "claim-run", since)).toEqual([]);
+});

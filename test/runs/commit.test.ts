@@ -1,5 +1,6 @@
 import "../simulation/serial.js";
 import { describe, expect, it } from "vitest";
+import { type Fault, kindOf, type Plan } from "../simulation/faults.js";
 import { aimedPlan, once, writeRounds } from "../simulation/plans.js";
 import { A, B, interrupt, OUT, textsIn, toyWorld } from "../simulation/toy/index.js";
 import type { World } from "../simulation/world.js";
@@ -111,6 +112,40 @@ describe("a commit", () => {
       expect(await world.objects.stat(staged)).toBeDefined();
     },
   );
+});
+
+describe("a step that stalls, and then writes again a file that has been moved in", () => {
+  const freeze = (at: RegExp, until?: RegExp): Plan => {
+    const fault: Fault = { name: "worker freezes", thawAfter: (write) => until?.test(kindOf(write)) ?? false };
+    return once("write", at, fault);
+  };
+  const [WRITING, MOVING] = [/toy-publish write .*list\.txt/, /commit copy .*list\.txt/];
+
+  async function afterBoth(plan: Plan): Promise<Record<string, string>> {
+    const world = await toyWorld(plan);
+    for (const request of [A, B]) expect((await world.run(request)).error).toBeUndefined();
+    await world.settle();
+    expect(world.problems).toEqual([]);
+    return committedFiles(world);
+  }
+
+  it("gives nothing to a commit that stalled before", async () => {
+    const [step, commit] = [freeze(WRITING), freeze(MOVING)];
+    expect(await afterBoth((site) => step(site) ?? commit(site))).toEqual(AFTER_B);
+  });
+
+  it("gives nothing to a commit that sees the file and stalls, while another finishes without it", async () => {
+    const step = freeze(WRITING, /commit delete .*list\.txt/);
+    const first = freeze(/commit copy .*trainyard-manifest/, /commit write-if .*trainyard-commit/);
+    const second = freeze(MOVING);
+    const plan: Plan = (site) => step(site) ?? (site.invocation.endsWith("#1") ? first(site) : second(site));
+    expect(await afterBoth(plan)).toEqual(AFTER_B);
+  });
+
+  it("does not stop a commit that had seen the first copy", async () => {
+    const step = freeze(WRITING, /commit write-if .*trainyard-commit/);
+    expect(await afterBoth(step)).toEqual(AFTER_B);
+  });
 });
 
 describe("a step that stalls until a later run has ended", () => {

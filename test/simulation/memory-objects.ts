@@ -55,12 +55,13 @@ export class MemoryObjects implements Objects {
       .sort((a, b) => Buffer.compare(Buffer.from(a.uri), Buffer.from(b.uri)));
   }
 
-  async copy(from: string, to: string): Promise<void> {
+  async copy(from: string, to: string, generation?: string): Promise<void> {
+    if (generation !== undefined && this.stored.get(from)?.info.generation !== generation) throw notFound(from);
     await this.write(to, await this.read(from));
   }
 
-  async move(from: string, to: string): Promise<void> {
-    await this.copy(from, to);
+  async move(from: string, to: string, generation?: string): Promise<void> {
+    await this.copy(from, to, generation);
     if (from !== to) await this.delete(from);
   }
 

@@ -71,8 +71,9 @@ function objectsOf(invocation: Invocation): Objects {
       await invocation.read(from);
       await invocation.write("copy", to, () => real.copy(from, to));
     },
-    async move(from, to) {
-      await objects.copy(from, to);
+    async move(from, to, generation) {
+      await invocation.read(from);
+      await invocation.write("copy", to, () => real.copy(from, to, generation));
       await objects.delete(from);
     },
     async compose(sources, to) {

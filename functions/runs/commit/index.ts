@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { defineStep } from "../../shared/define/functions.js";
-import { commitRun } from "../../shared/runs/commit.js";
-import { placeOf, runRef } from "../../shared/runs/record.js";
-import { Run } from "../../shared/runs/run.js";
+import { defineStep } from "../../../shared/define/functions.js";
+import { placeOf, runRef } from "../../../shared/runs/record.js";
+import { Run } from "../../../shared/runs/run.js";
+import { commitRun } from "./procedure.js";
 
 export const commit = defineStep({
   name: "commit",
