@@ -74,23 +74,23 @@ export class CloudStorageObjects implements Objects {
     }
   }
 
-  async copy(from: string, to: string): Promise<void> {
+  async copy(from: string, to: string, generation?: string): Promise<void> {
     const [source, target] = [sourceOf(from), targetOf(to)];
     const client = await this.client();
     try {
       // The client goes on calling until a long rewrite is done.
-      await client.retrying(() => client.file(source).copy(client.file(target)));
+      await client.retrying(() => client.file(source, generation).copy(client.file(target)));
     } catch (error) {
       // The answer does not say which end was missing or forbidden.
       const status = googleStatus(error);
-      if (status === "not-found" || status === "denied") await this.mustExist(from);
+      if (status === "not-found" || status === "denied") await this.mustExist(from, generation);
       throw explain(error, target, "write");
     }
   }
 
-  async move(from: string, to: string): Promise<void> {
-    if (from === to) return this.mustExist(from);
-    await this.copy(from, to);
+  async move(from: string, to: string, generation?: string): Promise<void> {
+    if (from === to) return this.mustExist(from, generation);
+    await this.copy(from, to, generation);
     await this.delete(from);
   }
 
@@ -120,8 +120,9 @@ export class CloudStorageObjects implements Objects {
     return this.opening;
   }
 
-  private async mustExist(uri: string): Promise<void> {
-    if (!(await this.stat(uri))) throw notFound(uri);
+  private async mustExist(uri: string, generation?: string): Promise<void> {
+    const info = await this.stat(uri);
+    if (!info || (generation !== undefined && info.generation !== generation)) throw notFound(uri);
   }
 }
 

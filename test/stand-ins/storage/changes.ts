@@ -15,7 +15,7 @@ export function remove(store: Store, key: Key, request: ApiRequest): Reply {
 export function rewrite(store: Store, from: Key, to: Key, request: ApiRequest): Reply {
   request.authorize("storage.objects.get", from.bucket);
   const [generation, soFar = 0] = request.query.get("rewriteToken")?.split(":") ?? [];
-  const { resource, bytes } = store.get(from, generation);
+  const { resource, bytes } = store.get(from, generation ?? request.query.get("sourceGeneration"));
   store.checkWrite(to, resource, request);
   const done = Math.min(Number(soFar) + REWRITE_BYTES_A_CALL, bytes.length);
   const progress = { kind: "storage#rewriteResponse", totalBytesRewritten: String(done), objectSize: resource.size };
