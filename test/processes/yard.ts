@@ -3,13 +3,18 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, 
 import { tmpdir } from "node:os";
 import { basename, join, relative } from "node:path";
 import { expect } from "vitest";
+import { isGuard } from "../../local/adapters/folders/drafts.js";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
-import { match, predict, prepareDemo } from "../../local/index.js";
 import { collect } from "../../shared/collections/index.js";
 import type { Demo, Pipeline } from "../../shared/define/pipeline.js";
 import { sha256 } from "../../shared/digest/index.js";
 import { brokenPromises } from "../simulation/invariants.js";
 import { runCommand, type Sabotage } from "./command.js";
+
+// Predicting starts worker processes, which only the built library can find.
+const { match, predict, prepareDemo }: typeof import("../../local/index.js") = await import(
+  new URL("../../dist/local/index.js", import.meta.url).href
+);
 
 /** Each B changes some of A's files, and leaves others stale. */
 const CHANGES: Record<string, object> = {
@@ -68,18 +73,28 @@ export class Yard {
     return ended;
   }
 
-  /** Every file in the output, with a hash. Reports and records hold times, so they need only be whole. */
+  /** Every file in the output, with a hash, and the current version's again under `current`. */
   look(): Files {
     const entries = existsSync(this.out) ? readdirSync(this.out, { recursive: true, withFileTypes: true }) : [];
     const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
-    return Object.fromEntries(paths.map((path) => [relative(this.out, path), fingerprint(path)]));
+    const pointer = join(this.out, "models/current.json");
+    const current = existsSync(pointer) && `models/${JSON.parse(readFileSync(pointer, "utf8")).version}/`;
+    const files: Files = {};
+    // A kill can leave an empty guard, which stays until the next write to its folder.
+    for (const path of paths.filter((one) => !isGuard(basename(one)))) {
+      const name = relative(this.out, path);
+      files[name] = fingerprint(path);
+      if (current && name.startsWith(current)) files[name.replace(current, "current/")] = fingerprint(path);
+    }
+    return files;
   }
 
   /** What must hold at any moment: each visible file is all A's or all B's, no manifest lies, and a model answers. */
   async mustBeSound() {
     const { a, b } = this.files;
     const visible = Object.entries(this.look()).filter(([path]) => !basename(path).startsWith("."));
-    expect(visible.filter(([path, hash]) => hash !== a[path] && hash !== b[path])).toEqual([]);
+    const known = (path: string) => [a, b].map((files) => files[path.replace(/^models\/v\d+/, "current")]);
+    expect(visible.filter(([path, hash]) => !known(path).includes(hash))).toEqual([]);
     expect(await brokenPromises(new FolderObjects(), this.out)).toEqual([]);
     const [command, , ...given] = this.demo?.next.command ?? [];
     if (command === "match") expect((await match(this.out, given)).matches).toHaveLength(10);
@@ -89,10 +104,11 @@ export class Yard {
   }
 }
 
+/** Reports and records hold times, so they need only be whole. */
 function fingerprint(path: string): string {
   if (basename(path).startsWith(".trainyard-draft")) return "a draft";
   const bytes = readFileSync(path);
   if (path.endsWith(".html")) return bytes.toString().endsWith("</html>\n") ? "a whole page" : "half a page";
   const isRecord = /trainyard-manifest|models\/(current|v\d+\/manifest)\.json$/.test(path);
-  return isRecord ? Object.keys(JSON.parse(bytes.toString())).includes("format").toString() : sha256(bytes);
+  return isRecord ? `a record of format ${JSON.parse(bytes.toString()).format}` : sha256(bytes);
 }
