@@ -1,6 +1,6 @@
 import type { Dropped } from "./pipeline.js";
 
-const NOTES = /^(readme|licen[cs]e|copying)\b|\.md$/i;
+const NOTES = /^(readme|licen[cs]e|copying)(\.(txt|rst|html?|pdf|docx?))?$|\.md$/i;
 
 export const IGNORED_NOTE: Dropped = { ignore: "it is a note for people" };
 

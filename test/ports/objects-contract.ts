@@ -262,6 +262,16 @@ export function objectsContract(
         expect([await text("new/b"), await listed()]).toEqual(["a", ["new/b"]]);
       });
 
+      test("moves only the generation that it is given", async () => {
+        await fill("a");
+        const first = await objects.stat(at("a"));
+        await objects.write(at("a"), "again");
+        await expect(objects.move(at("a"), at("b"), first?.generation)).rejects.toMatchObject(NOT_FOUND);
+        expect(await listed()).toEqual(["a"]);
+        await objects.move(at("a"), at("b"), (await objects.stat(at("a")))?.generation);
+        expect([await text("b"), await listed()]).toEqual(["again", ["b"]]);
+      });
+
       test.each(["copy", "move"] as const)("names the source that %s cannot find", async (method) => {
         const failure = { ...NOT_FOUND, message: `${at("a")} does not exist` };
         await expect(objects[method](at("a"), at("b"))).rejects.toMatchObject(failure);

@@ -77,8 +77,8 @@ export class FolderObjects implements Objects {
     await this.place(to, (draft) => copyFile(from, draft, constants.COPYFILE_FICLONE));
   }
 
-  async move(from: string, to: string): Promise<void> {
-    await this.mustExist(from);
+  async move(from: string, to: string, generation?: string): Promise<void> {
+    await this.mustExist(from, generation);
     try {
       await readyFolderFor(to);
       renameSync(from, to);
@@ -117,8 +117,9 @@ export class FolderObjects implements Objects {
     for (const source of sources) yield* this.stream(source);
   }
 
-  private async mustExist(uri: string): Promise<void> {
-    if (!(await this.stat(uri))) throw notFound(uri);
+  private async mustExist(uri: string, generation?: string): Promise<void> {
+    const info = await this.stat(uri);
+    if (!info || (generation !== undefined && info.generation !== generation)) throw notFound(uri);
   }
 
   private async place(uri: string, fill: (draft: string) => Promise<void>, ifGeneration?: string): Promise<void> {
