@@ -1,13 +1,10 @@
 import { z } from "zod";
 import { outcome } from "../../shared/define/pipeline.js";
+import { rowCounts } from "../../shared/summary/index.js";
 
 const size = z.object({ files: z.int(), bytes: z.int(), groups: z.int() });
 
-export const splitCounts = z.object({
-  /** Always `used` plus the sum of `leftOut`. */
-  rows: z.int(),
-  used: z.int(),
-  leftOut: z.record(z.string(), z.int()),
+export const splitCounts = rowCounts.extend({
   train: z.int(),
   validation: z.int(),
   test: z.int(),

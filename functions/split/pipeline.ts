@@ -1,11 +1,12 @@
 import { refuseBeamFlag } from "../../shared/beam/index.js";
 import type { Pipeline } from "../../shared/define/pipeline.js";
 import { demo } from "./demo.js";
+import { fixedNames } from "./files.js";
 import { onDrop } from "./inbox.js";
+import { translateOriginalFlags } from "./original-flags.js";
 import { type SplitOutcome, splitOutcome } from "./outcome.js";
-import { fixedNames } from "./output/names.js";
 import { prepare } from "./prepare.js";
-import { type SplitRequest, splitRequest, translateOriginalFlags } from "./request.js";
+import { type SplitRequest, splitRequest } from "./request.js";
 import { assignSplits } from "./steps/assign-splits.js";
 import { encodeBatch } from "./steps/encode-batch.js";
 import { writeIndexes } from "./steps/write-indexes.js";

@@ -12,7 +12,7 @@ import { StoredFormat } from "../../shared/stored/index.js";
 import { datasetLayout } from "./datasets/index.js";
 import { chooseEncoder } from "./encoders/choose.js";
 import { encoderDigest, openEncoder } from "./encoders/index.js";
-import { fixedNames } from "./output/names.js";
+import { fixedNames } from "./files.js";
 import { foreignOptions, type SplitRequest } from "./request.js";
 import { locateFiles } from "./source/files.js";
 import { findSource } from "./source/find.js";

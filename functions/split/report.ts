@@ -3,11 +3,12 @@ import { cards, html, renderPage, type Section, searchBox } from "../../shared/r
 import { fold, settingsFold, table } from "../../shared/report/parts.js";
 import { counted, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { SPLITS } from "./encoders/encoder.js";
+import { FILES, splitFolder } from "./files.js";
 import { largestOf } from "./output/census.js";
 import type { Reason } from "./output/left-out.js";
-import { FILES, splitFolder } from "./output/names.js";
 import { crossesSplits, type Spread } from "./output/overlaps.js";
 import { type Findings, membersOf } from "./output/warnings.js";
+import { describeReason } from "./reasons.js";
 import type { FeatureSpec } from "./records/spec.js";
 import { foreignOptions } from "./request.js";
 import { splitTable } from "./summary.js";
@@ -82,7 +83,10 @@ function leftOutSection({ reasons }: ReportContents): Section {
     const items = examples.map(({ id, detail }) => html`<code>${id}</code> <span class="soft">${detail}</span>`);
     const more =
       rows > examples.length ? [`and ${formatNumber(rows - examples.length)} more, in ${FILES.dropped}`] : [];
-    return fold(html`<b>${counted(rows, "row")}</b>: ${reason}`, [...items, ...more]);
+    return fold(html`<b>${counted(rows, "row")}</b>: ${describeReason(reason)} <span class="soft">${reason}</span>`, [
+      ...items,
+      ...more,
+    ]);
   });
   return { title: "What was left out", body: folds };
 }

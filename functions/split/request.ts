@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { withoutRunner } from "../../shared/beam/index.js";
 import { flagOf, grouped, option } from "../../shared/define/options.js";
 import { commonOptions } from "../../shared/define/pipeline.js";
-import { InputError } from "../../shared/errors/index.js";
 import { DATASET_NAMES } from "./datasets/index.js";
 import { imageOptions, tableOptions } from "./encoders/options.js";
 import { checkShares } from "./plan/shares.js";
@@ -31,6 +29,7 @@ export const splitRequest = z
       placeholder: "DIR",
       location: true,
     }),
+    out: option(text.optional(), { description: "Another name for --destination.", placeholder: "DIR" }),
     encoder: option(text.optional(), {
       description:
         "What turns a row into a record: transcription, image, table, bytes, the path of your own module, or the name of one that a stack has bundled.",
@@ -109,11 +108,4 @@ export function foreignOptions(request: SplitRequest): Array<{ name: string; enc
         return { name, encoder, given };
       }),
     );
-}
-
-export function translateOriginalFlags(options: Record<string, unknown>): Record<string, unknown> {
-  const { source, ...rest } = withoutRunner(options);
-  if (source === undefined) return rest;
-  if (rest.manifest === undefined) return { ...rest, manifest: source };
-  throw new InputError("bad-request", "--source and a manifest are both given", { fix: "Give one of them." });
 }

@@ -1,6 +1,8 @@
+import { leftOutLines } from "../../shared/summary/index.js";
 import { alignColumns, counted, formatBytes, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { SPLITS } from "./encoders/encoder.js";
 import type { SplitCounts, SplitOutcome } from "./outcome.js";
+import { describeReason } from "./reasons.js";
 
 /** A header, and a row for each split. */
 export function splitTable(counts: SplitCounts): string[][] {
@@ -14,14 +16,6 @@ export function splitTable(counts: SplitCounts): string[][] {
 }
 
 export function summarise({ counts }: SplitOutcome): string[][] {
-  const width = formatNumber(counts.rows).length;
-  return [
-    alignColumns(splitTable(counts)),
-    [
-      `Wrote ${formatNumber(counts.used)} of ${counted(counts.rows, "row")}.`,
-      ...Object.entries(counts.leftOut).map(
-        ([reason, rows]) => `  ${formatNumber(rows).padStart(width)} left out: ${reason}`,
-      ),
-    ],
-  ];
+  const wrote = `Wrote ${formatNumber(counts.used)} of ${counted(counts.rows, "row")}.`;
+  return [alignColumns(splitTable(counts)), [wrote, ...leftOutLines(counts.leftOut, describeReason)]];
 }

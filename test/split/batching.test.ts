@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { packParts } from "../../functions/split/output/files.js";
+import { packParts } from "../../functions/split/output/record-files.js";
 import { TaskCutter } from "../../functions/split/plan/tasks.js";
 import { writeParts } from "../../functions/split/records/parts.js";
 import { Sorter } from "../../functions/split/sorter.js";

@@ -60,7 +60,7 @@ describe("groups", () => {
 
   it("are suggested where a column looks like one, unless the user has chosen", async () => {
     const of = async (options = {}) => (await runTable("id,x,Patient ID", grouped(200, 2), options)).warnings;
-    expect(await of()).toEqual([expect.stringContaining('add --group-column "Patient ID"')]);
+    expect(await of()).toEqual([expect.stringContaining("add --group-column 'Patient ID'")]);
     expect([await of({ groupColumn: "none" }), await of({ groupColumn: "patient_id" })]).toEqual([[], []]);
   });
 

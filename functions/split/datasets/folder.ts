@@ -2,12 +2,31 @@ import { InputError } from "../../../shared/errors/index.js";
 import { within } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { isClutter } from "../../../shared/tables/index.js";
+import { formatBytes } from "../../../shared/text/index.js";
 import type { SourceRow } from "../encoders/encoder.js";
+import { MAX_METADATA_BYTES } from "../limits.js";
 
 /** At any depth, since archives unpack into folders of their own. */
 export async function* filesUnder(folder: string, objects: ObjectReader): AsyncGenerator<string> {
   const skip = (uri: string): boolean => isClutter(within(folder, uri) ?? "");
   for await (const { uri } of objects.list(folder, { skipFolder: skip })) if (!skip(uri)) yield uri;
+}
+
+export async function readMetadata(uri: string, objects: ObjectReader): Promise<string> {
+  const bytes = await objects.read(uri, { start: 0, end: MAX_METADATA_BYTES + 1 });
+  if (bytes.length <= MAX_METADATA_BYTES) return bytes.toString();
+  throw new InputError(
+    "bad-metadata",
+    `${uri} is over ${formatBytes(MAX_METADATA_BYTES)}, far more than it should be`,
+    {
+      fix: "Download it again.",
+    },
+  );
+}
+
+/** A value of the metadata, unless it is a list or an object. */
+export function textOf(value: unknown): string {
+  return value === undefined || typeof value === "object" ? "" : String(value);
 }
 
 export function notThisDataset(folder: string, dataset: string, lacking: string): InputError {

@@ -5,7 +5,7 @@ import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { isRecord, openTable, parseJson, type WantedColumns } from "../../../shared/tables/index.js";
 import { compareText } from "../../../shared/text/index.js";
 import type { Excluded, SourceRow } from "../encoders/encoder.js";
-import { filesUnder, notThisDataset, sourceRow } from "./folder.js";
+import { filesUnder, notThisDataset, readMetadata, sourceRow, textOf } from "./folder.js";
 
 /** basic-pitch leaves out performances of this length or longer. */
 export const MAESTRO_LIMIT_SECONDS = 900;
@@ -66,7 +66,7 @@ async function* csvEntries(uri: string, objects: ObjectReader): AsyncGenerator<E
 async function jsonEntries(uri: string, objects: ObjectReader): Promise<Entry[]> {
   const damaged = (problem: string): InputError =>
     new InputError("bad-metadata", `${uri} is not MAESTRO's metadata: ${problem}`, { fix: "Download it again." });
-  const text = (await objects.read(uri)).toString().trim();
+  const text = (await readMetadata(uri, objects)).trim();
   let json: unknown;
   try {
     json = parseJson(text);
@@ -78,7 +78,7 @@ async function jsonEntries(uri: string, objects: ObjectReader): Promise<Entry[]>
     ? json.map((entry) => (name: string) => field(entry, name))
     : Object.keys(field(json, "midi_filename") ?? {}).map((key) => (name: string) => field(field(json, name), key));
   const entries = readers.map((read) => {
-    const cells = Object.entries(COLUMNS).map(([key, { names }]) => [key, String(read(names[0] ?? "") ?? "")]);
+    const cells = Object.entries(COLUMNS).map(([key, { names }]) => [key, textOf(read(names[0] ?? ""))]);
     return Object.fromEntries(cells) as Entry;
   });
   if (entries.length > 0 && entries.every(({ midi, audio, split }) => midi && audio && split)) return entries;

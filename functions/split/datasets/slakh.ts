@@ -4,7 +4,7 @@ import { baseName, join, parent, within } from "../../../shared/locations/index.
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { isRecord } from "../../../shared/tables/index.js";
 import type { Excluded, SourceRow } from "../encoders/encoder.js";
-import { filesUnder, notThisDataset, sourceRow } from "./folder.js";
+import { filesUnder, notThisDataset, readMetadata, sourceRow, textOf } from "./folder.js";
 
 const FILE = /^(.*\/Track\d+)\/(?:metadata\.yaml|stems\/(S\d+)\.(?:flac|wav)|MIDI\/(S\d+)\.mid)$/;
 const SPLIT_FOLDERS = ["train", "validation", "test", "omitted"];
@@ -49,10 +49,11 @@ async function findSongs(root: string, objects: ObjectReader): Promise<Song[]> {
 
 /** Empty if it is not there or cannot be parsed. */
 async function metadataOf(song: Song, objects: ObjectReader): Promise<Record<string, unknown>> {
-  const text = song.hasMetadata ? (await objects.read(join(song.folder, "metadata.yaml"))).toString() : "";
+  const text = song.hasMetadata ? await readMetadata(join(song.folder, "metadata.yaml"), objects) : "";
   const { parse } = await import("yaml");
   try {
-    const metadata: unknown = parse(text, { logLevel: "error" });
+    // Checking that keys are unique takes time as the square of their number.
+    const metadata: unknown = parse(text, { logLevel: "error", uniqueKeys: false });
     return isRecord(metadata) ? metadata : {};
   } catch {
     return {};
@@ -73,6 +74,6 @@ function stemsOf(song: Song, metadata: Record<string, unknown>): Array<SourceRow
     if (about.is_drum === true) return { id, reason: "drums", detail: "Drums have no pitch" };
     if (path === undefined) return { id, reason: "no-audio", detail: `${folder} has no stems/${stem}.flac or .wav` };
     if (notes === undefined) return { id, reason: "no-midi", detail: `${folder} has no MIDI/${stem}.mid` };
-    return sourceRow({ id, path, notes, contours: notes, split, group, label: String(about.inst_class ?? "") });
+    return sourceRow({ id, path, notes, contours: notes, split, group, label: textOf(about.inst_class) });
   });
 }

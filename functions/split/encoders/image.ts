@@ -4,11 +4,11 @@ import { THUMBNAIL_TYPE, thumbnail } from "../../../shared/pictures/index.js";
 import { type Content, html, type Section } from "../../../shared/report/index.js";
 import { compareText, counted, formatNumber, someOf } from "../../../shared/text/index.js";
 import { decodeExample } from "../../../shared/tfrecord/index.js";
+import { MAX_CLASSES } from "../limits.js";
 import type { Surveyor } from "../plan/survey.js";
 import type { Encoder, Written } from "./encoder.js";
 import { fitPicture, type Sizing } from "./fit-picture.js";
 
-const MAX_CLASSES = 100_000;
 const NO_CLASS = -1;
 
 export function classSurveyor(): Surveyor {

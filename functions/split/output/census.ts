@@ -1,7 +1,9 @@
 /** Counts of keys across the splits, in bounded memory. */
+
 import { sum } from "../../../shared/collections/index.js";
 import { compareText } from "../../../shared/text/index.js";
 import { SPLITS, type Split } from "../encoders/encoder.js";
+import { MAX_CLASSES } from "../limits.js";
 import { crossesSplits, type Overlaps, type Spread } from "./overlaps.js";
 
 export interface Census {
@@ -44,8 +46,6 @@ export async function takeCensus(overlaps: Overlaps): Promise<Census> {
   return census;
 }
 
-const MAX_LABELS = 100_000;
-
 /** Labels are few as a rule, so they are counted in memory. Past a limit they are values rather than classes. */
 export class LabelCounts {
   private byLabel: Map<string, Spread> | undefined = new Map();
@@ -54,7 +54,7 @@ export class LabelCounts {
     if (label === "" || !this.byLabel) return;
     const spread = this.byLabel.get(label) ?? { key: label, rows: { train: 0, validation: 0, test: 0 }, ids: {} };
     spread.rows[split]++;
-    if (this.byLabel.set(label, spread).size > MAX_LABELS) this.byLabel = undefined;
+    if (this.byLabel.set(label, spread).size > MAX_CLASSES) this.byLabel = undefined;
   }
 
   all(): Spread[] {

@@ -4,11 +4,12 @@ import type { Run } from "../../../shared/runs/run.js";
 import { csvLines, quote } from "../../../shared/tables/index.js";
 import { compareText, counted, formatNumber, formatPercent } from "../../../shared/text/index.js";
 import type { Split } from "../encoders/encoder.js";
+import { FILES } from "../files.js";
+import { MAX_CLASSES } from "../limits.js";
 import { type Drop, parseDrop } from "../plan/entries.js";
 import type { SplitRequest } from "../request.js";
 import { Sorter } from "../sorter.js";
 import { inChunks } from "./chunks.js";
-import { FILES } from "./names.js";
 
 export interface Reason {
   reason: string;
@@ -18,7 +19,6 @@ export interface Reason {
 }
 
 const EXAMPLES = 8;
-const MAX_LABELS = 100_000;
 
 /** A tenth is more than stray bad files explain, except in a small set, where a few rows are that already. */
 function usualLimit(rows: number): number {
@@ -50,7 +50,7 @@ export class LeftOut {
     if (drop.intended) return;
     this.lost++;
     if (drop.split) this.lostFrom[drop.split]++;
-    if (drop.label && this.lostLabels.size < MAX_LABELS) this.lostLabels.add(drop.label);
+    if (drop.label && this.lostLabels.size < MAX_CLASSES) this.lostLabels.add(drop.label);
   }
 
   spillIfFull(): Promise<void> {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { StoredFormat } from "../../../shared/stored/index.js";
 import { SPLITS, type Split } from "../encoders/encoder.js";
 import { featureSpec } from "../records/spec.js";
-import type { RecordFile } from "./files.js";
+import type { RecordFile } from "./record-files.js";
 
 const FORMAT = 1;
 

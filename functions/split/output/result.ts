@@ -1,12 +1,12 @@
 import { sum } from "../../../shared/collections/index.js";
 import { join } from "../../../shared/locations/index.js";
 import { SPLITS, type Split } from "../encoders/encoder.js";
+import { FILES, splitFolder } from "../files.js";
 import type { SplitCounts, SplitOutcome } from "../outcome.js";
 import type { SplitRequest } from "../request.js";
 import type { Accounts } from "./accounts.js";
 import type { Census } from "./census.js";
-import type { RecordFile } from "./files.js";
-import { FILES, splitFolder } from "./names.js";
+import type { RecordFile } from "./record-files.js";
 
 export function countsOf(
   rows: number,

@@ -1,12 +1,12 @@
 import { quote, quoteAll } from "../../../shared/tables/index.js";
 import { compareText, counted, formatNumber, formatPercent, someOf } from "../../../shared/text/index.js";
 import { SPLITS, type Split } from "../encoders/encoder.js";
+import { FILES } from "../files.js";
 import type { SplitCounts } from "../outcome.js";
 import { sharesOf } from "../plan/shares.js";
 import type { SplitRequest } from "../request.js";
 import { type Census, rowsIn } from "./census.js";
 import type { LeftOut } from "./left-out.js";
-import { FILES } from "./names.js";
 import type { Spread } from "./overlaps.js";
 
 export interface Findings {

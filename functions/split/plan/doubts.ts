@@ -1,3 +1,4 @@
+import { shellWord } from "../../../shared/summary/index.js";
 import { type Note, quote, quoteAll } from "../../../shared/tables/index.js";
 import { compareText, counted } from "../../../shared/text/index.js";
 import { type SourceRow, SPLITS, type Split } from "../encoders/encoder.js";
@@ -24,7 +25,7 @@ export class Doubts {
     const { grouped, ungrouped } = this.drawn;
     if (ungrouped > 0 && likelyGroup) {
       note(
-        `Rows with the same ${quote(likelyGroup)} may be in different splits. To keep them together, add --group-column ${quote(likelyGroup)}; if they need not be, --group-column none.`,
+        `Rows with the same ${quote(likelyGroup)} may be in different splits. To keep them together, add --group-column ${shellWord(likelyGroup)}; if they need not be, --group-column none.`,
       );
     }
     if (ungrouped > 0 && grouped > 0 && groupColumn) {

@@ -2,8 +2,7 @@ import { sum } from "../../../shared/collections/index.js";
 import { InputError } from "../../../shared/errors/index.js";
 import { compareText, formatNumber } from "../../../shared/text/index.js";
 import { SPLITS, type Split } from "../encoders/encoder.js";
-
-const MAX_UNITS = 200_000;
+import { MAX_EXACT_UNITS } from "../limits.js";
 
 /** Deals whole units, each a group or a row without one, so that the splits come as near their shares as they can. */
 export class ExactShares {
@@ -17,8 +16,8 @@ export class ExactShares {
   }
 
   add(unit: string): void {
-    if (this.units.set(unit, (this.units.get(unit) ?? 0) + 1).size <= MAX_UNITS) return;
-    const limit = `${formatNumber(MAX_UNITS)} groups or ungrouped rows`;
+    if (this.units.set(unit, (this.units.get(unit) ?? 0) + 1).size <= MAX_EXACT_UNITS) return;
+    const limit = `${formatNumber(MAX_EXACT_UNITS)} groups or ungrouped rows`;
     throw new InputError("too-many-for-exact-shares", `--exact-shares is for sets of up to ${limit}`, {
       fix: "Leave it out. At this size the hash comes within a fraction of a percent of each share.",
     });

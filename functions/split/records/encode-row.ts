@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import { sha256 } from "../../../shared/digest/index.js";
 import { hasCode, InputError } from "../../../shared/errors/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
+import { formatBytes } from "../../../shared/text/index.js";
 import { examplePieces } from "../../../shared/tfrecord/index.js";
 import { Dropped, type Encoder, type FileColumn, type Row, type RowContext } from "../encoders/encoder.js";
+import { MAX_FILE_BYTES, MAX_RECORD_BYTES } from "../limits.js";
 import { type Drop, dropOf, type Entry } from "../plan/entries.js";
 import { asDropped, missingFile } from "../source/files.js";
 import { joinSmall } from "./parts.js";
@@ -18,8 +20,6 @@ export interface Encoded {
   counts: Map<string, number>;
 }
 
-/** Protocol buffers end at 2 GiB, and a file is held twice while it becomes one. */
-const MAX_READ_BYTES = 1e9;
 const CONTENT_DIGITS = 32;
 
 export async function encodeRow(
@@ -33,10 +33,14 @@ export async function encodeRow(
   try {
     const features = Object.entries(await encoder.encode(row, files));
     const typed = features.map(([name, value]) => ({ name, ...typedFeature(value) }));
+    const pieces = examplePieces(Object.fromEntries(typed.map(({ name, input }) => [name, input])));
+    if (pieces.reduce((size, { length }) => size + length, 0) > MAX_RECORD_BYTES) {
+      throw new Dropped("too-large", `The record would be over ${formatBytes(MAX_RECORD_BYTES)}`);
+    }
     return {
       row,
       content: entry.sizes.path === undefined ? columnsDigest(row, contentColumns) : await files.content(),
-      record: joinSmall(examplePieces(Object.fromEntries(typed.map(({ name, input }) => [name, input]))), files.whole),
+      record: joinSmall(pieces, files.whole),
       uses: typed.map(({ name, dtype, length }) => ({
         name,
         dtype,
@@ -77,7 +81,9 @@ class RowFiles implements RowContext {
 
   readonly read = async (column: FileColumn): Promise<Buffer> => {
     const uri = this.locate(column);
-    if (this.size(column) > MAX_READ_BYTES) throw new Dropped("too-large", `${uri} is larger than 1 GB`);
+    if (this.size(column) > MAX_FILE_BYTES) {
+      throw new Dropped("too-large", `${uri} is over ${formatBytes(MAX_FILE_BYTES)}`);
+    }
     const bytes = await this.objects.read(uri).catch((error: unknown) => Promise.reject(asDropped(error)));
     if (column === "path") [this.whole, this.hash] = [bytes, sha256(bytes)];
     return bytes;

@@ -1,10 +1,12 @@
 /** The feature spec is taken from the records themselves, so it cannot disagree with them. */
+
 import { z } from "zod";
 import { InputError } from "../../../shared/errors/index.js";
 import { quote } from "../../../shared/tables/index.js";
-import { compareText } from "../../../shared/text/index.js";
+import { compareText, formatNumber } from "../../../shared/text/index.js";
 import type { FeatureInput } from "../../../shared/tfrecord/index.js";
 import type { Encoder, FeatureValue } from "../encoders/encoder.js";
+import { MAX_FEATURES } from "../limits.js";
 
 const dtype = z.enum(["string", "float32", "int64"]);
 
@@ -29,8 +31,6 @@ export const featureSpec = z.object({
 });
 export type FeatureSpec = z.infer<typeof featureSpec>;
 
-const MAX_FEATURES = 20_000;
-
 export function typedFeature(value: FeatureValue): { input: FeatureInput; dtype: FeatureUse["dtype"]; length: number } {
   if (value instanceof Float32Array) return { input: { float: value }, dtype: "float32", length: value.length };
   if (value instanceof BigInt64Array) return { input: { int64: value }, dtype: "int64", length: value.length };
@@ -45,7 +45,7 @@ export class FeatureUses {
     const known = this.byName.get(use.name);
     if (!known) {
       if (this.byName.set(use.name, { ...use }).size <= MAX_FEATURES) return;
-      throw new InputError("bad-encoder", `The records have over ${MAX_FEATURES} different features`, {
+      throw new InputError("bad-encoder", `The records have over ${formatNumber(MAX_FEATURES)} different features`, {
         fix: "Give every row the same feature names.",
       });
     }

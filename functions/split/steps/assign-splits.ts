@@ -6,6 +6,7 @@ import { defineRunStep } from "../../../shared/runs/steps.js";
 import { quote } from "../../../shared/tables/index.js";
 import { type Encoder, SPLITS, type Split } from "../encoders/encoder.js";
 import { openEncoder, openSurveyor } from "../encoders/index.js";
+import { limitHeapGrowth } from "../heap.js";
 import { LeftOut } from "../output/left-out.js";
 import { Assigner } from "../plan/assign.js";
 import { Doubts } from "../plan/doubts.js";
@@ -60,6 +61,7 @@ export const assignSplits = defineRunStep({
     const counts = { rows: 0, given: 0, drawn: 0 };
     for await (const batch of locateFiles(source.rows(note), encoder, objects)) {
       counts.rows += batch.length;
+      limitHeapGrowth(counts.rows);
       for (const located of batch) {
         if ("reason" in located) {
           leftOut.add(dropLine(located));

@@ -1,20 +1,21 @@
 import { z } from "zod";
-import { baseName, join } from "../../../shared/locations/index.js";
-import { notFound, type ObjectContent } from "../../../shared/ports/objects.js";
+import { baseName } from "../../../shared/locations/index.js";
 import type { Section } from "../../../shared/report/index.js";
-import { type PlannedFile, planCommit } from "../../../shared/runs/commit.js";
+import { planCommit } from "../../../shared/runs/commit.js";
 import type { Run } from "../../../shared/runs/run.js";
+import { stage } from "../../../shared/runs/staging.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
 import { csvLines } from "../../../shared/tables/index.js";
 import { type Encoder, SPLITS, type Split } from "../encoders/encoder.js";
 import { openEncoder } from "../encoders/index.js";
+import { FILES, indexPath } from "../files.js";
+import { limitHeapGrowth } from "../heap.js";
 import type { SplitOutcome } from "../outcome.js";
 import { Accounts } from "../output/accounts.js";
 import { takeCensus } from "../output/census.js";
 import { inChunks } from "../output/chunks.js";
-import { findStrays, joinParts, packParts, type RecordFile } from "../output/files.js";
 import { indexCsv, manifestJson } from "../output/manifest.js";
-import { FILES, indexPath } from "../output/names.js";
+import { findStrays, joinParts, packParts, type RecordFile } from "../output/record-files.js";
 import { countsOf, outputsOf } from "../output/result.js";
 import { warningsOf } from "../output/warnings.js";
 import { surveyLocation, surveys } from "../plan/survey.js";
@@ -38,6 +39,7 @@ export const writeIndexes = defineRunStep({
   async run(run, context) {
     const { request } = run;
     const { rows, given, drawn, dropped, notes } = await assignSplits.recall(run);
+    limitHeapGrowth(rows);
     const survey = await surveys.read(context.objects, surveyLocation(run));
     const encoder = await openEncoder(request, context, survey);
     const accounts = await Accounts.of(run, encodeBatch.outputs(run, STAGE), dropped);
@@ -95,14 +97,6 @@ export const writeIndexes = defineRunStep({
     return null;
   },
 });
-
-async function stage({ context, scratch }: Run, path: string, content: ObjectContent): Promise<PlannedFile> {
-  const from = join(scratch, "files", path);
-  await context.objects.write(from, content);
-  const info = await context.objects.stat(from);
-  if (!info) throw notFound(from);
-  return { from, path, size: info.size };
-}
 
 async function sampleSection({ context }: Run, encoder: Encoder, { splits }: Accounts): Promise<Section | undefined> {
   const samples = SPLITS.flatMap((split) =>

@@ -1,6 +1,8 @@
 /** The `transcription` encoder: a recording and its notes become a record that basic-pitch trains on. */
+
 import { MAESTRO_LIMIT_SECONDS } from "../datasets/maestro.js";
 import { Dropped, type Encoder, type Features, type Row, type RowContext } from "../encoders/encoder.js";
+import { DEFAULT_TRACK_SECONDS } from "../limits.js";
 import { convertAudio } from "./audio/index.js";
 import type { AudioFile } from "./audio/types.js";
 import { WavWriter } from "./audio/wav-writer.js";
@@ -12,8 +14,6 @@ import { warning } from "./warnings.js";
 
 export type TranscriptionSettings = TranscriptionOptions & { dataset?: string | undefined };
 
-/** A record is held whole, and an hour's audio makes one of 160 MB. */
-const DEFAULT_LIMIT_SECONDS = 3600;
 const CHUNK_BYTES = 2 ** 18;
 const TRAINING_WINDOW_SAMPLES = 43_844;
 
@@ -44,7 +44,7 @@ async function encodeTrack(
     throw new Dropped("no-notes", `${row.notes} has no notes, drums aside`, dataset === "slakh");
   }
   const chosenLimit = settings.maxDuration ?? (dataset === "maestro" ? MAESTRO_LIMIT_SECONDS : undefined);
-  const limit = { seconds: chosenLimit ?? DEFAULT_LIMIT_SECONDS, intended: chosenLimit !== undefined };
+  const limit = { seconds: chosenLimit ?? DEFAULT_TRACK_SECONDS, intended: chosenLimit !== undefined };
   const audio = await convertAudio(audioFile(row, context), { channel, limit }, writer, context.count);
   if (audio.samples < TRAINING_WINDOW_SAMPLES) context.count("short");
   return {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { option } from "../../../shared/define/options.js";
+import { MAX_TRACK_SECONDS } from "../limits.js";
 
 export const NOTE_ROLES = ["start", "end", "duration", "hz", "midi", "skip"] as const;
 export const CONTOUR_ROLES = ["time", "hz", "midi", "voiced", "skip"] as const;
@@ -41,7 +42,7 @@ export const transcriptionOptions = {
     description:
       "Whether the pedal holds MIDI notes. By default it does, except with --dataset, which follows basic-pitch",
   }),
-  maxDuration: option(z.number().positive().max(14_400).optional(), {
+  maxDuration: option(z.number().positive().max(MAX_TRACK_SECONDS).optional(), {
     description: "Leave out tracks of this length or longer. By default 3600, and 900 for MAESTRO",
     placeholder: "SECONDS",
   }),

@@ -1,6 +1,8 @@
 /** Notes and contours as the cells of sparse matrices, in the order that basic-pitch lists them. */
-import { binOf, CONTOUR_SCALE, frameOf, type PitchScale } from "./grid.js";
-import type { Contour, Note } from "./labels/types.js";
+
+import { MAX_CELLS, MAX_VOICES } from "../limits.js";
+import { binOf, CONTOUR_SCALE, FRAME_RATE, frameOf, type PitchScale } from "./grid.js";
+import { type Contour, invalid, type Note, tooMany } from "./labels/types.js";
 
 /** The cells of one bin from one frame through another. */
 export interface Run {
@@ -24,7 +26,9 @@ export function noteRuns(notes: readonly Note[], frames: number, scale: PitchSca
 
 /** In (frame, bin) pairs. */
 export function runCells(runs: readonly Run[]): Uint32Array {
-  const cells = new Uint32Array(2 * runs.reduce((total, { first, last }) => total + last - first + 1, 0));
+  const count = runs.reduce((total, { first, last }) => total + last - first + 1, 0);
+  if (count > MAX_CELLS) throw tooMany("The notes fill", MAX_CELLS, "cells");
+  const cells = new Uint32Array(2 * count);
   let at = 0;
   for (const { first, last, bin } of runs) {
     for (let frame = first; frame <= last; frame++) {
@@ -38,11 +42,15 @@ export function runCells(runs: readonly Run[]): Uint32Array {
 /** In (frame, bin) pairs. Equal pitches in a frame count once, while different ones that share a bin repeat it. */
 export function contourCells(contours: readonly Contour[], frames: number): Uint32Array {
   const sounding = Array.from({ length: frames }, (): number[] => []);
-  for (const contour of contours) {
-    contour(frames, (frame, pitch) => {
-      if (!sounding[frame]?.includes(pitch)) sounding[frame]?.push(pitch);
-    });
-  }
+  let count = 0;
+  const sound = (frame: number, pitch: number): void => {
+    if (++count > MAX_CELLS) throw tooMany("The contours fill", MAX_CELLS, "cells");
+    const pitches = sounding[frame] ?? [];
+    if (pitches.includes(pitch) || pitches.push(pitch) <= MAX_VOICES) return;
+    const moment = `The contours at ${(frame / FRAME_RATE).toFixed(1)} s`;
+    throw invalid(moment, `over ${MAX_VOICES} pitches sound at once. Check that the times are in seconds`);
+  };
+  for (const contour of contours) contour(frames, sound);
   const cells: number[] = [];
   for (const [frame, pitches] of sounding.entries()) {
     for (const pitch of pitches) {

@@ -2,9 +2,10 @@ import { describe, expect, it } from "vitest";
 import { type DatasetName, datasetLayout } from "../../../functions/split/datasets/index.js";
 import { collect } from "../../../shared/collections/index.js";
 import { MemoryObjects } from "../../simulation/memory-objects.js";
+import { itSurvivesFuzzing } from "../../support/fuzz.js";
 import { Bench } from "../support.js";
 
-async function rowsOf(name: DatasetName, files: Record<string, string>, folder = "/d") {
+async function rowsOf(name: DatasetName, files: Record<string, string | Buffer>, folder = "/d") {
   const objects = new MemoryObjects();
   for (const [path, content] of Object.entries(files)) await objects.write(`/d/${path}`, content);
   return collect((await datasetLayout(name)).rows(folder, objects));
@@ -80,6 +81,12 @@ describe("MAESTRO", () => {
     ]);
   });
 
+  itSurvivesFuzzing("MAESTRO's metadata", {
+    samples: () => [JSON.stringify(entries), JSON.stringify(byColumn), csv],
+    parse: (bytes) => rowsOf("maestro", { [`maestro-v3.0.0.${bytes[0] === 0x63 ? "csv" : "json"}`]: bytes }),
+    quick: 50,
+  });
+
   it("keeps longer performances under a higher --max-duration", async () => {
     const bench = await new Bench().put({ "maestro-v3.0.0.csv": csv });
     const { error } = await bench.attempt({ manifest: "/source", dataset: "maestro", encoder: null, maxDuration: 901 });
@@ -90,7 +97,7 @@ describe("MAESTRO", () => {
     await expect(rowsOf("maestro", empty("maestro-v2.0.0.csv", "maestro-v3.0.0.csv"))).rejects.toMatchObject({
       code: "several-datasets",
     });
-    for (const text of ["[{", "[{}]", "{}"]) {
+    for (const text of ["[{", "[{}]", "{}", '[{"split":{"toString":1}}]', JSON.stringify(entries).padEnd(5e6 + 1)]) {
       await expect(rowsOf("maestro", { "maestro-v2.0.0.json": text })).rejects.toMatchObject({ code: "bad-metadata" });
     }
   });
@@ -123,6 +130,13 @@ describe("Slakh", () => {
       { id: "Track01876-S03", reason: "no-midi" },
       { id: "Track01876-S04", reason: "no-metadata" },
     ]);
+  });
+
+  itSurvivesFuzzing("Slakh's metadata", {
+    samples: () => [metadata],
+    tokens: ["&a ", "*a", "{toString: 1}", "<<: ", "!!set ", "? "],
+    parse: (bytes) => rowsOf("slakh", { ...song("Track00001"), "Track00001/metadata.yaml": bytes }),
+    quick: 30,
   });
 
   it("leaves out the omitted songs", async () => {

@@ -1,5 +1,7 @@
 /** Types each column from all of its values, so that every record has the same types. */
+
 import { InputError } from "../../../../shared/errors/index.js";
+import { shellWord } from "../../../../shared/summary/index.js";
 import {
   type DecimalMark,
   decimalMarkOf,
@@ -9,6 +11,8 @@ import {
   quote,
   quoteAll,
 } from "../../../../shared/tables/index.js";
+import { formatNumber } from "../../../../shared/text/index.js";
+import { MAX_FEATURES } from "../../limits.js";
 import type { Surveyor, TypedColumn } from "../../plan/survey.js";
 import type { SplitRequest } from "../../request.js";
 import type { Source } from "../../source/manifest.js";
@@ -38,7 +42,8 @@ class ColumnValues {
     this.seen.cells++;
     if (items) this.seen.lists++;
     for (const text of items ?? [cell]) {
-      if (text.length > 7 && isCoarse(Number(text))) this.firstCoarse ??= `${quote(text)} in the row ${quote(id)}`;
+      if (text.length > 7 && isCoarse(Number(text.replace(",", "."))))
+        this.firstCoarse ??= `${quote(text)} in the row ${quote(id)}`;
       if (isCode(text)) this.seen.codes++;
       else if (isInteger(text)) this.seen.integers++;
       else if (toFloat(text, ".") !== undefined) this.seeFraction(text, id);
@@ -53,14 +58,14 @@ class ColumnValues {
     const isNumeric = texts + codes === 0 && integers + fractions > 0 && (list || lists === 0);
     const type = asked ?? (isNumeric ? (fractions > 0 ? "float" : "int64") : "text");
     if (!asked && texts > 0 && codes === 0 && integers + fractions > texts) {
-      const fix = `--column-types ${quote(`${name}:${fractions > 0 ? "float" : "int64"}`)}`;
+      const fix = `--column-types ${shellWord(`${name}:${fractions > 0 ? "float" : "int64"}`)}`;
       note(
         `The column ${quote(name)} is mostly numbers, but was written as text because of ${this.firstText}. To make it numbers, add ${fix}.`,
       );
     }
     if (!asked && type === "float" && this.firstCoarse) {
       note(
-        `The column ${quote(name)} was written as 32-bit floats, which keep about 7 digits, too few for ${this.firstCoarse}. To keep them all, add --column-types ${quote(`${name}:text`)}.`,
+        `The column ${quote(name)} was written as 32-bit floats, which keep about 7 digits, too few for ${this.firstCoarse}. To keep them all, add --column-types ${shellWord(`${name}:text`)}.`,
       );
     }
     return { name, type, list, mark: type === "text" || list ? "." : this.mark(delimiter) };
@@ -84,7 +89,7 @@ class ColumnValues {
     if (!this.firstAmbiguous || (delimiter !== ";" && !this.hasAmbiguousComma)) return ".";
     const where = `In the column ${quote(this.name)}, ${this.firstAmbiguous}`;
     throw new InputError("ambiguous-number", `${where} could be a fraction or thousands`, {
-      fix: `Write numbers with a decimal point and nothing between the thousands, or add --column-types ${quote(`${this.name}:text`)}.`,
+      fix: `Write numbers with a decimal point and nothing between the thousands, or add --column-types ${shellWord(`${this.name}:text`)}.`,
     });
   }
 }
@@ -95,6 +100,13 @@ export function columnSurveyor({ columnTypes }: SplitRequest, source: Source): S
     const type = asked.get(name);
     return type === "skip" ? [] : [new ColumnValues(name, type)];
   });
+  // The id is a feature too.
+  if (columns.length >= MAX_FEATURES) {
+    const limit = `${formatNumber(MAX_FEATURES)} features`;
+    throw new InputError("too-many-columns", `${formatNumber(columns.length)} columns and an id are over ${limit}`, {
+      fix: "Put the values in one column, as a JSON or Parquet list.",
+    });
+  }
   return {
     see(row) {
       for (const column of columns) column.see(row.columns[column.name] ?? "", row.id);

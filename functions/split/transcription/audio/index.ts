@@ -1,5 +1,6 @@
 import { counted, formatNumber } from "../../../../shared/text/index.js";
 import { Dropped } from "../../encoders/encoder.js";
+import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from "../../limits.js";
 import { SAMPLE_RATE } from "../grid.js";
 import type { Count } from "../warnings.js";
 import { openRecording } from "./open.js";
@@ -21,8 +22,6 @@ export interface Audio {
   samples: number;
 }
 
-const [LOWEST_RATE, HIGHEST_RATE] = [1000, 1_000_000];
-
 /** Only the result is ever held whole, and it lasts until `writer` is used again. */
 export async function convertAudio(
   file: AudioFile,
@@ -32,8 +31,8 @@ export async function convertAudio(
 ): Promise<Audio> {
   const recording = await openRecording(file);
   const { rate, channels, length = 0 } = recording;
-  if (channels === 0 || rate < LOWEST_RATE || rate > HIGHEST_RATE) {
-    const range = `${formatNumber(LOWEST_RATE)} to ${formatNumber(HIGHEST_RATE)} Hz`;
+  if (channels === 0 || rate < MIN_SAMPLE_RATE || rate > MAX_SAMPLE_RATE) {
+    const range = `${formatNumber(MIN_SAMPLE_RATE)} to ${formatNumber(MAX_SAMPLE_RATE)} Hz`;
     throw undecodable(
       file,
       `has ${counted(channels, "channel")} at ${formatNumber(rate)} Hz. Rates from ${range} are read`,

@@ -1,3 +1,4 @@
+import { MAX_HEADER_BLOCKS } from "../../limits.js";
 import { type AudioFile, type Recording, undecodable } from "./types.js";
 
 export interface SampleFormat {
@@ -26,7 +27,6 @@ interface Chunk {
 const [PCM, FLOAT, EXTENSIBLE] = [1, 3, 0xfffe];
 const CODECS: Record<number, string> = { 2: "ADPCM", 6: "A-law", 7: "µ-law", 17: "ADPCM", 49: "GSM", 85: "MP3" };
 const CHUNK_ID = /^[A-Za-z_][ -~]{3}/;
-const MOST_CHUNKS = 1000;
 /** Up to this much of something unknown after the samples is a tag or padding. More is taken for audio. */
 const MOST_TRAILING_BYTES = 4096;
 
@@ -36,7 +36,7 @@ export async function readWavLayout(file: AudioFile, origin: number, littleEndia
   let data: Chunk | undefined;
   let longSize: number | undefined;
   let chunk = await chunkAt(file, origin + 12, littleEndian);
-  for (let seen = 0; chunk && seen < MOST_CHUNKS; seen++) {
+  for (let seen = 0; chunk && seen < MAX_HEADER_BLOCKS; seen++) {
     if (chunk.id === "fmt ")
       format = formatOf(file, await file.read(chunk.start, Math.min(chunk.size, 40)), littleEndian);
     if (chunk.id === "ds64" && chunk.start + 16 <= file.size) {

@@ -1,4 +1,5 @@
 /** Finds out what a table of notes or of f0 has in each column. */
+
 import { hasCode } from "../../../../shared/errors/index.js";
 import {
   type Content,
@@ -10,6 +11,7 @@ import {
 } from "../../../../shared/tables/index.js";
 import { Dropped } from "../../encoders/encoder.js";
 import { rolesOf } from "../options.js";
+import { isAudacityLabels } from "./text.js";
 
 /** An f0 sample's time is its `start`. A `pitch` is in a unit that its name does not tell. */
 export type Key = "start" | "end" | "duration" | "hz" | "midi" | "pitch" | "voiced";
@@ -65,8 +67,7 @@ export async function openPitchTable(name: string, content: Content, kind: Table
     return { table: headed, pitch, unit: role === "hz" || role === "midi" ? role : undefined, byPosition: false };
   }
 
-  // Two columns of f0 can only be time and pitch, though the unit is still to be found.
-  const names = roles ?? (kind.hasLength ? undefined : ["time", "pitch"]);
+  const names = roles ?? evidentNames(content, kind);
   const headerless = (rows: string[][]): string[] | undefined => names && namesFor(rows, names, roles !== undefined);
   const table = await tableOf(content, { columns: COLUMNS, headerless, headerlessFirst: true }).catch(unlessNoHeader);
   const found = table && pitchColumn(table, kind);
@@ -77,6 +78,12 @@ export async function openPitchTable(name: string, content: Content, kind: Table
     headed ? `${name} has the columns ${quoteAll(headed.header)}` : `${name} has no header that names its columns`,
     kind,
   );
+}
+
+/** Two columns of f0 can only be time and pitch, though the unit is still to be found. */
+function evidentNames(content: Content, { hasLength }: TableKind): string[] | undefined {
+  if (!hasLength) return ["time", "pitch"];
+  return content.kind === "delimited" && isAudacityLabels(content.text) ? ["start", "end", "pitch"] : undefined;
 }
 
 export function unclear(problem: string, { advice }: TableKind): Dropped {

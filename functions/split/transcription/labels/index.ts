@@ -1,9 +1,11 @@
 import { type Content, inspect } from "../../../../shared/tables/index.js";
 import { Dropped, type Row, type RowContext } from "../../encoders/encoder.js";
+import { MAX_ANNOTATION_BYTES, MAX_MIDI_BYTES } from "../../limits.js";
 import { readJams } from "./jams.js";
 import { readMidi } from "./midi.js";
 import { readF0Table, readNoteTable } from "./tables.js";
-import type { Annotations, Contour, Note } from "./types.js";
+import { plainTable } from "./text.js";
+import { type Annotations, type Contour, type Note, tooLarge } from "./types.js";
 
 export interface LabelOptions {
   noteColumns?: string | undefined;
@@ -44,11 +46,16 @@ async function open(
   { pedal }: LabelOptions,
 ): Promise<Source> {
   const uri = row[column];
+  const size = context.size(column);
+  if (size > MAX_ANNOTATION_BYTES) throw tooLarge(uri, MAX_ANNOTATION_BYTES);
   const start = (await context.objects.read(uri, { start: 0, end: 12 })).toString("latin1");
   if (/^(MThd|RIFF....RMID)/s.test(start)) {
-    return { kind: "midi", annotations: await readMidi(uri, await context.read(column), pedal, context.count) };
+    if (size > MAX_MIDI_BYTES) throw tooLarge(uri, MAX_MIDI_BYTES);
+    return { kind: "midi", annotations: readMidi(uri, await context.read(column), pedal, context.count) };
   }
   const content = await inspect(context.objects, uri);
+  if (content.kind === "delimited")
+    return { kind: "table", content: { ...content, text: await plainTable(content.text) } };
   // A JSON document on one line looks like JSON Lines.
   const isJams =
     content.kind === "json-document" ||

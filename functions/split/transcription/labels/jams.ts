@@ -5,6 +5,7 @@ import { Dropped } from "../../encoders/encoder.js";
 import { pitchOfHz } from "../grid.js";
 import type { Count } from "../warnings.js";
 import { type Sample, sampledContour, stringContour } from "./contours.js";
+import { wholeText } from "./text.js";
 import { type Annotations, type Contour, checkedNote, invalid, type Note } from "./types.js";
 
 type Fields = Record<string, unknown>;
@@ -15,7 +16,7 @@ const CONTOUR_NAMESPACES = ["pitch_contour", "pitch_hz", "pitch_midi"];
 export async function readJams(text: Text, count: Count): Promise<Annotations> {
   const all = await annotationsOf(text);
   const among = (namespaces: string[]): Fields[] =>
-    all.filter(({ namespace }) => namespaces.includes(String(namespace)));
+    all.filter(({ namespace }) => namespaces.some((one) => one === namespace));
   const [notes, contours] = [among(NOTE_NAMESPACES), among(CONTOUR_NAMESPACES)];
   const noteMerging = (chosen: Fields[]): void => {
     if (chosen.length > 1 && !areStrings(chosen)) count("annotations-merged");
@@ -33,8 +34,7 @@ export async function readJams(text: Text, count: Count): Promise<Annotations> {
 }
 
 async function annotationsOf(text: Text): Promise<Fields[]> {
-  let json = "";
-  for await (const chunk of text.chunks(() => {})) json += chunk;
+  const json = await wholeText(text);
   let document: unknown;
   try {
     document = parseJson(json);
@@ -48,7 +48,7 @@ async function annotationsOf(text: Text): Promise<Fields[]> {
 /** GuitarSet has an annotation for each string, and gives the string's number as its source. */
 function areStrings(annotations: Fields[]): boolean {
   const sources = annotations.map(({ annotation_metadata: about }) => isRecord(about) && about.data_source);
-  return sources.join() === "0,1,2,3,4,5";
+  return sources.length === 6 && sources.every((source, at) => source === at || source === String(at));
 }
 
 /** JAMS writes sparse data as a list of observations, and dense data as a list for each field. */
@@ -73,7 +73,7 @@ function notesOf(annotation: Fields, name: string): Note[] {
 function contoursOf(annotation: Fields, name: string, isString: boolean): Contour[] {
   const samples = observationsOf(annotation).map(({ time, value }, at): Sample & { index: unknown } => {
     const { frequency, voiced = true, index } = isRecord(value) ? value : ({ frequency: value } as Fields);
-    if (typeof time !== "number" || (typeof frequency !== "number" && frequency !== null)) {
+    if (typeof time !== "number" || !Number.isFinite(time) || (typeof frequency !== "number" && frequency !== null)) {
       throw invalid(`${name}, ${annotation.namespace} observation ${at + 1}`, "its time and pitch must be numbers");
     }
     if (frequency === null || frequency <= 0 || !voiced) return { time, pitch: undefined, index };

@@ -1,4 +1,5 @@
 /** Notes and f0 from a CSV, or from any other kind of table. */
+
 import {
   type Content,
   decimalMarkOf,
@@ -7,11 +8,12 @@ import {
   type Table,
   type TableRow,
 } from "../../../../shared/tables/index.js";
+import { MAX_ANNOTATION_ROWS } from "../../limits.js";
 import { pitchOfHz } from "../grid.js";
 import type { Count } from "../warnings.js";
 import { type Key, openPitchTable, type PitchTable, type TableKind, unclear } from "./columns.js";
 import { type Sample, sampledContour } from "./contours.js";
-import { type Contour, checkedNote, invalid, type Note } from "./types.js";
+import { type Contour, checkedNote, invalid, type Note, tooMany } from "./types.js";
 
 const HIGHEST_MIDI = 127;
 const NOTE_NAME = /^([A-G])([#♯b♭]?)(\d)$/i;
@@ -41,14 +43,8 @@ export async function readNoteTable(
     }
   }
   if (named === notes.length) return notes;
-  const inHz =
-    unitOf(
-      name,
-      opened,
-      notes.map(({ pitch }) => pitch),
-      kind,
-      count,
-    ) === "hz";
+  const pitches = notes.map(({ pitch }) => pitch);
+  const inHz = unitOf(name, opened, pitches, kind, count) === "hz";
   if (inHz && named > 0) throw invalid(name, "it mixes note names with frequencies");
   return inHz ? notes.map((note) => ({ ...note, pitch: pitchOfHz(Math.max(note.pitch, 0)) })) : notes;
 }
@@ -72,15 +68,8 @@ export async function readF0Table(
       samples.push({ time: number(row, "start"), pitch: value > 0 ? value : undefined });
     }
   }
-  if (
-    unitOf(
-      name,
-      opened,
-      samples.flatMap(({ pitch }) => pitch ?? []),
-      kind,
-      count,
-    ) === "hz"
-  ) {
+  const pitches = samples.flatMap(({ pitch }) => pitch ?? []);
+  if (unitOf(name, opened, pitches, kind, count) === "hz") {
     for (const sample of samples) sample.pitch &&= pitchOfHz(sample.pitch);
   }
   return sampledContour(samples);
@@ -96,7 +85,10 @@ function readerOf(name: string, { table, byPosition }: PitchTable): Reader {
   const where = (row: TableRow<Key>): string => `${name}, ${table.where(row)}`;
   async function* rows(): AsyncGenerator<TableRow<Key>[]> {
     let begun = !byPosition;
+    let seen = 0;
     for await (const batch of table.batches()) {
+      seen += batch.length;
+      if (seen > MAX_ANNOTATION_ROWS) throw tooMany(`${name} has`, MAX_ANNOTATION_ROWS, "rows");
       const first: number = begun
         ? 0
         : batch.findIndex((row) => Object.values(row.cells).some((cell) => parseNumber(cell) !== undefined));

@@ -1,3 +1,4 @@
+import { formatBytes, formatNumber } from "../../../../shared/text/index.js";
 import { Dropped } from "../../encoders/encoder.js";
 
 /** Times are seconds, and a pitch is a MIDI number, which may be a fraction. */
@@ -16,11 +17,22 @@ export interface Annotations {
   contours(): Contour[];
 }
 
+const CUT_IT = "Check that it is the right file, or cut the track into shorter ones";
+
 export function invalid(where: string, problem: string): Dropped {
   return new Dropped("invalid", `${where}: ${problem}`);
 }
 
+export function tooLarge(name: string, limit: number, when = ""): Dropped {
+  return new Dropped("too-large", `${name} is over ${formatBytes(limit)}${when}. ${CUT_IT}`);
+}
+
+export function tooMany(whose: string, limit: number, what: string): Dropped {
+  return new Dropped("too-large", `${whose} over ${formatNumber(limit)} ${what}. ${CUT_IT}`);
+}
+
 export function checkedNote(note: Note, where: () => string): Note {
+  if (!Number.isFinite(note.start + note.end)) throw invalid(where(), "a note's times must be finite");
   if (note.start < 0) throw invalid(where(), `a note starts at ${note.start} s, before the audio`);
   if (note.end < note.start)
     throw invalid(where(), `a note starts at ${note.start} s and ends earlier, at ${note.end} s`);

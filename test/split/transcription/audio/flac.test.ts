@@ -80,7 +80,9 @@ describe("FLAC", () => {
     { bits: 16, rate: 22_050, variable: true },
     { bits: 24, rate: 22_050, sized: false },
   ])("gives the very bytes that a WAV does, with %o", async (format) => {
-    const stereo = [tone(440, format.rate, 33_001, 0.99), tone(3000, format.rate, 33_001)];
+    // Past 128 frames, a frame's number takes a second byte.
+    const length = format.rate === 44_100 ? 33_001 : 3001;
+    const stereo = [tone(440, format.rate, length, 0.99), tone(3000, format.rate, length)];
     const flac = await encode(
       {
         path: flacParts(
@@ -110,9 +112,11 @@ describe("FLAC", () => {
   });
 
   it("uses the whole frames of a file that is cut short, and says so", async () => {
-    const { wav, counts } = await encode({ path: flacParts(mono).file.subarray(0, 1500) });
-    expect(wav.subarray(44)).toEqual(expected.subarray(44, 44 + 2 * 512));
-    expect(counts.truncated).toBe(1);
+    for (const sized of [true, false]) {
+      const { wav, counts } = await encode({ path: flacParts(mono, { sized }).file.subarray(0, 1500) });
+      expect(wav.subarray(44)).toEqual(expected.subarray(44, 44 + 2 * 512));
+      expect(counts.truncated).toBe(1);
+    }
   });
 
   it("leaves out a file that has lost frames, which would put its notes out of step", async () => {
@@ -128,5 +132,6 @@ describe("FLAC", () => {
     expect(await refusal({ path: Buffer.from(file).fill(7, 1400, 1410) })).toMatch(/^undecodable: .* damaged after/);
     expect(await refusal({ path: Buffer.from(file).fill(0, 1400, 2400) })).toMatch(/^undecodable: .* damaged after/);
     expect(await refusal({ path: file.subarray(0, 20) })).toMatch(/^undecodable: .* header is damaged/);
+    expect(await refusal({ path: Buffer.from(file).fill(0, 4) })).toMatch(/^undecodable: .* metadata has no end/);
   });
 });

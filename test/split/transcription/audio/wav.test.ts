@@ -84,7 +84,8 @@ describe("WAV", () => {
   });
 
   it("leaves out a track that reaches the limit, on purpose if the limit was asked for", async () => {
-    const seconds = (count: number) => wavFile([new Float64Array(count * 1000)], { rate: 1000, bits: 8 });
+    const seconds = (count: number) =>
+      riff([formatChunk(1, { rate: 1000, bits: 8 }), chunk("data", Buffer.alloc(count * 1000))]);
     expect(await refusal({ path: seconds(2) }, { maxDuration: 2 })).toMatch(/^too-long \(intended\): .* 2 s or more/);
     expect(await refusal({ path: seconds(2) }, { maxDuration: 2.001 })).toBe("not refused");
     expect(await refusal({ path: seconds(900) }, { dataset: "maestro" })).toMatch(/^too-long \(intended\)/);

@@ -36,6 +36,13 @@ describe("JAMS", () => {
     ]);
   });
 
+  it("passes over a namespace that is no text, and refuses an endless note", async () => {
+    const odd = { namespace: { toString: 1 }, data: [] };
+    expect((await encode({ notes: jams(odd, note("note_midi", 69)) })).runs("notes")).toEqual([[43, 86, 48]]);
+    const endless = jams(note("note_midi", 69)).replace("0.5", "1e309").replace("0.5", "-1e309");
+    expect(await refusal({ notes: endless })).toMatch(/^invalid: .* must be finite/);
+  });
+
   it("is refused when it is broken, or lacks what it was named for", async () => {
     expect(await refusal({ notes: jams(contour).slice(0, -9) })).toMatch(/^undecodable: \/notes is not valid JSON/);
     expect(await refusal({ notes: jams(note("note_midi", "A4")) })).toMatch(

@@ -92,6 +92,37 @@ describe("MIDI notes", () => {
     for (const notes of [wrapped, extended]) expect((await encode({ notes })).runs("notes")).toEqual([[10, 20, 39]]);
   });
 
+  const withTrack = (hex: string) => {
+    const track = Buffer.from(hex.replaceAll(" ", ""), "hex");
+    const file = Buffer.concat([plain.subarray(0, 22), track]);
+    file.writeUInt32BE(track.length, 18);
+    return file;
+  };
+
+  it.each(["00ff2f00 0000", "00ff2f", ""])("are read from a track that ends with %j", async (end) => {
+    expect((await encode({ notes: withTrack(`0a903c50 0a3c00 ${end}`) })).runs("notes")).toEqual([[10, 20, 39]]);
+  });
+
+  it("keep two ports' pedals apart", async () => {
+    const port = (number: number): At => [0, { type: "portPrefix", port: number }];
+    const tracks = [0, 1].map((number) => [port(number), on(0, 60 + number), off(10, 60 + number)]);
+    expect((await runs([...tracks, [port(1), pedal(0, 127), pedal(50, 0)]])).map(([, last]) => last)).toEqual([10, 50]);
+  });
+
+  it.each([
+    ["00ff7f8fffffff78", "has a number of over four bytes"],
+    ["00903c50 0a80", "ends within an event"],
+    ["003c50", "has an event of no known kind"],
+  ])("are refused from the track %s, which %s", async (track, problem) => {
+    expect(await refusal({ notes: withTrack(track) })).toBe(
+      `undecodable: /notes is a damaged MIDI file: track 1 ${problem}`,
+    );
+  });
+
+  it("are refused from a file that is too large", async () => {
+    expect(await refusal({ notes: Buffer.concat([plain], 4e6 + 1) })).toMatch(/^too-large: \/notes is over 4.00 MB/);
+  });
+
   it("are refused from a file that is cut short or has no clock", async () => {
     for (const end of [6, 14, -2])
       expect(await refusal({ notes: plain.subarray(0, end) })).toMatch(/^undecodable: .* cut short/);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { transcriptionOptions } from "../../../../functions/split/transcription/options.js";
-import { encode, refusal } from "../support/encode.js";
+import { encode, refusal, silence } from "../support/encode.js";
 
 const A4 = [[43, 86, 48]];
 
@@ -13,6 +13,9 @@ describe("a table of notes", () => {
     "start;dur;f0\n0.5;0.5;440.001",
     "start,end,note\n0.5,1,A4",
     "start,end,pitch\n0.5,1,440",
+    "start, end, midi\n0.5, 1, 69",
+    "Take 3\nOnset (s)  Offset (s)  Pitch (Hz)\n  0.5   1   440",
+    "# start end midi\n5e-01 1e+00 6.9e+01",
     "start_time_s,end_time_s,pitch_midi,velocity,pitch_bend\n0.5,1,69,80,1,1,0,2",
     '{"start": 0.5, "end": 1, "midi": 69}',
   ])("is read by its header: %j", async (notes) => {
@@ -22,6 +25,7 @@ describe("a table of notes", () => {
 
   it.each([
     ["0.5,440,0.5\n", "start,hz,duration"],
+    ["0.5 1 440\n", "start,end,hz"],
     ["0,5;440;0,5\n", "start,hz,duration"],
     ["x\t69\t0.5\t1\t99", "skip, MIDI, start, end"],
     ["Anfang,Ende,Ton\n0.5,1,69", "start,end,midi"],
@@ -29,6 +33,17 @@ describe("a table of notes", () => {
     ["midi,start,end\n69,0.5,1", "start,hz,duration"],
   ])("%j is read with --note-columns %s", async (notes, noteColumns) => {
     expect((await encode({ notes }, { noteColumns })).runs("notes")).toEqual(A4);
+  });
+
+  it.each(["0.500000\t1.000000\tA4\n\\\t400.000000\t480.000000\n", "0,500000\t1,000000\t69\r\n"])(
+    "is known for Audacity's labels: %j",
+    async (notes) => expect((await encode({ notes })).runs("notes")).toEqual(A4),
+  );
+
+  it("is refused when its notes would fill too many cells", async () => {
+    const rows = Array.from({ length: 2000 }, (_, at) => `0,${60 + at},60`);
+    const files = { path: silence(60), notes: `start,end,midi\n${rows.join("\n")}` };
+    expect(await refusal(files)).toMatch(/^too-large: The notes fill over 10,000,000 cells/);
   });
 
   it("takes whole pitches up to 127 for MIDI numbers with a warning, unless the option says Hz", async () => {
@@ -77,6 +92,15 @@ describe("a table of f0", () => {
       [0, 43, 144],
       [130, 172, 144],
     ]);
+  });
+
+  it("is read as Praat lists it", async () => {
+    expect(await runs("Time_s   F0_Hz\n0   440\n1   --undefined--")).toEqual([[0, 43, 144]]);
+  });
+
+  it("is refused when its times are all one", async () => {
+    const contours = `time,hz\n${Array.from({ length: 501 }, (_, at) => `0,${200 + at}`).join("\n")}`;
+    expect(await refusal({ contours })).toMatch(/^invalid: The contours at 0.0 s: over 500 pitches/);
   });
 
   it("heeds a voiced column", async () => {

@@ -1,16 +1,18 @@
 import type { Row, RowContext } from "../../../../functions/split/encoders/encoder.js";
 import { type TranscriptionSettings, transcriptionEncoder } from "../../../../functions/split/transcription/index.js";
+import { readLabels } from "../../../../functions/split/transcription/labels/index.js";
 import { decodeTensor, encodeExample } from "../../../../shared/tfrecord/index.js";
 import { MemoryObjects } from "../../../simulation/memory-objects.js";
-import { wavFile } from "./wav.js";
+import { chunk, formatChunk, riff } from "./wav.js";
 
 export type Files = Partial<Record<"path" | "notes" | "contours", string | Uint8Array>>;
 
-export const silence = (seconds: number) => wavFile([new Float64Array(Math.round(seconds * 22_050))]);
+export const silence = (seconds: number) =>
+  riff([formatChunk(1), chunk("data", Buffer.alloc(2 * Math.round(seconds * 22_050)))]);
 
-/** Encodes one row, whose audio is three seconds of silence unless given. Audio streams in pieces of `chunk` bytes. */
-export async function encode(given: Files, settings: TranscriptionSettings = {}, chunk = 65_536) {
-  const files = { path: silence(3), ...given };
+const SILENCE = silence(3);
+
+async function rowOf(files: Files, piece = 65_536) {
   const objects = new MemoryObjects();
   const row: Row = { id: "t", path: "", notes: "", contours: "", label: "", group: "", split: "train", columns: {} };
   for (const [column, content] of Object.entries(files)) {
@@ -24,13 +26,24 @@ export async function encode(given: Files, settings: TranscriptionSettings = {},
     size: (column) => Buffer.byteLength(files[column] ?? ""),
     async *stream(column) {
       const bytes = await objects.read(row[column]);
-      const room = Buffer.alloc(Math.min(chunk, bytes.length));
-      for (let at = 0; at < bytes.length; at += chunk) yield room.subarray(0, bytes.copy(room, 0, at));
+      const room = Buffer.alloc(Math.min(piece, bytes.length));
+      for (let at = 0; at < bytes.length; at += piece) yield room.subarray(0, bytes.copy(room, 0, at));
     },
     count: (kind, amount = 1) => {
       counts[kind] = (counts[kind] ?? 0) + amount;
     },
   };
+  return { row, context, counts };
+}
+
+export async function labelsOf(files: Files) {
+  const { row, context } = await rowOf(files);
+  return readLabels(row, context, { pedal: true });
+}
+
+/** Encodes one row, whose audio is three seconds of silence unless given. Audio streams in pieces of `piece` bytes. */
+export async function encode(given: Files, settings: TranscriptionSettings = {}, piece?: number) {
+  const { row, context, counts } = await rowOf({ path: SILENCE, ...given }, piece);
   const features = (await transcriptionEncoder(settings).encode(row, context)) as Record<string, Buffer | string>;
   const tensor = (name: string) => decodeTensor(features[name] as Buffer);
   const numbers = (name: string) => Array.from<number | bigint, number>(tensor(name).values, Number);

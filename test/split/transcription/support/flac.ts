@@ -103,6 +103,8 @@ export function flacParts(
   return { header, frames, file: Buffer.concat([header, ...frames]) };
 }
 
+let decoder: FrameDecoder | undefined;
+
 /** Each channel's samples, as the decoder gives them. */
 export async function decodeFlac(bytes: Buffer) {
   const read = async (start: number, length: number) => bytes.subarray(start, start + length);
@@ -111,7 +113,8 @@ export async function decodeFlac(bytes: Buffer) {
   }
   const recording = await openFlac({ name: "test.flac", size: bytes.length, read, stream }, 0);
   const channels = Array.from({ length: recording.channels }, (): number[] => []);
-  for await (const frame of recording.frames(await FrameDecoder.open())) {
+  decoder ??= await FrameDecoder.open();
+  for await (const frame of recording.frames(decoder)) {
     for (const [index, samples] of frame.channels.entries())
       for (const sample of samples) channels[index]?.push(Number(sample));
   }

@@ -2,6 +2,7 @@
  * FLAC is decoded here rather than by a library. The WebAssembly builds of libFLAC take longer to decode a mono track
  * than librosa takes to decode, resample and write it, and the one that streams passes over damage in silence.
  */
+import { MAX_HEADER_BLOCKS } from "../../../limits.js";
 import { type AudioFile, bytesBetween, FULL_SCALE, type Recording, undecodable } from "../types.js";
 import { Damaged } from "./bits.js";
 import { type Frame, FrameDecoder } from "./frame.js";
@@ -60,17 +61,19 @@ class FlacRecording implements Recording {
   }
 
   flaw(): ReturnType<Recording["flaw"]> {
-    const { decoded } = this.stream;
-    if (this.length === undefined || decoded === this.length) return undefined;
+    const { decoded, endsWithinFrame } = this.stream;
+    if (this.length === undefined) return endsWithinFrame ? "truncated" : undefined;
+    if (decoded === this.length) return undefined;
     return decoded < this.length ? "truncated" : "wrong-length";
   }
 }
 
 async function afterMetadata(file: AudioFile, firstBlock: number): Promise<number> {
-  for (let position = firstBlock; ; ) {
+  for (let position = firstBlock, seen = 0; seen < MAX_HEADER_BLOCKS; seen++) {
     const head = await file.read(position, 4);
     if (head.length < 4) throw undecodable(file, "is a FLAC file that ends before its audio begins");
     position += 4 + head.readUIntBE(1, 3);
     if (head.readUInt8(0) & 0x80) return position;
   }
+  throw undecodable(file, "is a FLAC file whose header is damaged: its metadata has no end");
 }

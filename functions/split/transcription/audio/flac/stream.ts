@@ -12,6 +12,7 @@ const FRAME_START = 0xff;
 export class FrameStream {
   /** In samples a channel. */
   decoded = 0;
+  endsWithinFrame = false;
   private start = 0;
   private held = 0;
   private expected: number | undefined;
@@ -41,6 +42,7 @@ export class FrameStream {
       }
     }
     for (let frame = this.next(decoder); frame; frame = this.next(decoder)) yield frame;
+    this.endsWithinFrame = !this.over && this.start < this.held;
   }
 
   /** Undefined when the bytes at hand hold no more. */

@@ -1,6 +1,6 @@
 /** Where things lie in the destination. */
-import { SPLITS, type Split } from "../encoders/encoder.js";
-import type { SplitRequest } from "../request.js";
+import { SPLITS, type Split } from "./encoders/encoder.js";
+import type { SplitRequest } from "./request.js";
 
 export const FILES = {
   manifest: "manifest.json",

@@ -6,9 +6,9 @@ import type { PlannedFile } from "../../../shared/runs/commit.js";
 import { ownPaths } from "../../../shared/runs/manifest.js";
 import type { Run } from "../../../shared/runs/run.js";
 import { SPLITS, type Split } from "../encoders/encoder.js";
+import { splitFolder } from "../files.js";
 import { FILE_BYTES, type Part } from "../records/parts.js";
 import type { SplitRequest } from "../request.js";
-import { splitFolder } from "./names.js";
 
 export interface RecordFile extends PlannedFile {
   records: number;
@@ -33,10 +33,8 @@ export function packParts(parts: readonly Part[], batchSize: number | undefined)
 /** A split's files, each named for its content, and waiting in scratch for the commit. */
 export function joinParts(run: Run<SplitRequest>, split: Split, packed: Part[][]): Promise<RecordFile[]> {
   const joinOne = async (parts: Part[]): Promise<RecordFile> => {
-    const name = `${digest(
-      parts.map((part) => part.digest),
-      24,
-    )}.tfrecord`;
+    const digests = parts.map((part) => part.digest);
+    const name = `${digest(digests, 24)}.tfrecord`;
     const sources = parts.map(({ uri }) => uri);
     const from = (sources.length === 1 && sources[0]) || join(run.scratch, "joined", name);
     if (sources.length > 1) await run.context.objects.compose(sources, from);
