@@ -15,14 +15,16 @@ export function isAbsolute(location: string): boolean {
   return hasScheme(location) || location.startsWith("/") || /^[a-z]:\//i.test(location);
 }
 
+/** A drive, which ".." must not climb out of, or the first of a network share's two slashes, which must stay two. */
+const WINDOWS_ROOT = /^(?:[a-z]:|\/)(?=\/)/i;
+
 /** An absolute path that is in its normal form already, as most are. */
 const PLAIN_PATH = /^(?:\/[^/.][^/]*|\/\.[^/.][^/]*)+$/;
 
 export function join(base: string, ...parts: string[]): string {
   const plain = [base, ...parts].join("/");
   if (base !== "" && PLAIN_PATH.test(plain)) return plain;
-  // A Windows network share starts with two slashes, which must not be folded into one.
-  const root = SCHEME.exec(base)?.[0] ?? (base.startsWith("//") ? "/" : "");
+  const root = (SCHEME.exec(base) ?? WINDOWS_ROOT.exec(base))?.[0] ?? "";
   return root + posix.join(base.slice(root.length), ...parts).replace(/(?<=.)\/$/, "");
 }
 
