@@ -53,11 +53,12 @@ export async function restoreFiles(
   return true;
 }
 
+export async function hashOf(objects: Objects, uri: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of objects.stream(uri)) hash.update(chunk);
+  return hash.digest("hex");
+}
+
 async function haveSameBytes(objects: Objects, a: string, b: string): Promise<boolean> {
-  const hashOf = async (uri: string): Promise<string> => {
-    const hash = createHash("sha256");
-    for await (const chunk of objects.stream(uri)) hash.update(chunk);
-    return hash.digest("hex");
-  };
-  return (await hashOf(a)) === (await hashOf(b));
+  return (await hashOf(objects, a)) === (await hashOf(objects, b));
 }

@@ -4,7 +4,7 @@ import { InputError } from "../errors/index.js";
 import { join, within } from "../locations/index.js";
 import { notFound, type ObjectReader, type Objects } from "../ports/objects.js";
 import { StoredFormat } from "../stored/index.js";
-import { fillFolder, MANIFEST, restoreFiles } from "./files.js";
+import { fillFolder, hashOf, MANIFEST, restoreFiles } from "./files.js";
 import { findPointer, movePointer, POINTER_PATH, versionName } from "./pointer.js";
 
 export const gate = z.object({ name: z.string(), passed: z.boolean(), detail: z.string() });
@@ -19,7 +19,7 @@ const version = z.object({
   pipeline: z.string(),
   run: z.string(),
   created: z.iso.datetime(),
-  files: z.array(z.object({ path: z.string(), size: z.int() })),
+  files: z.array(z.object({ path: z.string(), size: z.int(), sha256: z.string().optional() })),
   inputs: z.record(z.string(), z.unknown()),
   metrics: z.record(z.string(), z.unknown()),
   gates: z.array(gate),
@@ -29,6 +29,8 @@ export type Version = z.infer<typeof version>;
 export interface Candidate extends Pick<Version, "key" | "pipeline" | "run" | "created" | "inputs" | "metrics"> {
   /** Where each of the version's files is now, by its name in the version folder. */
   files: Record<string, string>;
+  /** Records each file's hash, for a promotion to check. Files that carry checksums of their own can do without. */
+  hashed?: boolean;
   judge(baseline: Version | undefined): Gate[];
 }
 
@@ -97,7 +99,7 @@ export async function resolveVersion(objects: ObjectReader, location: string): P
  * differ.
  */
 export async function publishVersion(objects: Objects, out: string, candidate: Candidate): Promise<Version> {
-  const { files, judge, ...facts } = candidate;
+  const { files, hashed, judge, ...facts } = candidate;
   const pointer = await findPointer(objects, out);
   const known = await listVersions(objects, out);
   const current = known.find((one) => one.version === pointer?.value.version);
@@ -105,7 +107,7 @@ export async function publishVersion(objects: Objects, out: string, candidate: C
     Object.entries(files).map(async ([path, from]) => {
       const info = await objects.stat(from);
       if (!info) throw notFound(from);
-      return { path, from, size: info.size };
+      return { path, from, size: info.size, ...(hashed && { sha256: await hashOf(objects, from) }) };
     }),
   );
 
@@ -121,7 +123,7 @@ export async function publishVersion(objects: Objects, out: string, candidate: C
       version: `v${number}`,
       ...facts,
       baseline: current?.version,
-      files: sources.map(({ path, size }) => ({ path, size })),
+      files: sources.map(({ from: _from, ...file }) => file),
       gates: judge(current),
     });
     if (stored.key === candidate.key) published = stored;

@@ -3,6 +3,7 @@ import { InputError } from "../errors/index.js";
 import { join } from "../locations/index.js";
 import type { Objects } from "../ports/objects.js";
 import { someOf } from "../text/index.js";
+import { hashOf } from "./files.js";
 import { listVersions, nothingPublished, passed, type Version, versionFolder } from "./index.js";
 import { findPointer, movePointer } from "./pointer.js";
 
@@ -65,9 +66,9 @@ async function usableVersion(objects: Objects, out: string, name: string): Promi
   const found = known.find(({ version }) => version === name);
   if (!found)
     throw new InputError("no-version", `${out} has no version ${name}`, { fix: `Promote one of: ${names(known)}.` });
-  for (const { path, size } of found.files) {
+  for (const { path, size, sha256 } of found.files) {
     const file = join(versionFolder(out, name), path);
-    if ((await objects.stat(file))?.size === size) continue;
+    if ((await objects.stat(file))?.size === size && (!sha256 || (await hashOf(objects, file)) === sha256)) continue;
     throw new InputError("damaged-version", `${file} is missing or has been changed`, {
       fix: "Put the file back, or promote another version.",
     });

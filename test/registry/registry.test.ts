@@ -17,6 +17,7 @@ async function publish(model: string, passed = true, key = model) {
     created: "2030-01-01T00:00:00.000Z",
     inputs: {},
     metrics: {},
+    hashed: true,
     files: { model: `/in/${model}` },
     judge: (baseline) => [
       { name: "sound", passed: true, detail: "" },
@@ -145,6 +146,15 @@ describe("moving the pointer by hand", () => {
 
     await expect(promote(objects, "/out", "v1", true, trial)).rejects.toThrow("/out/models/v1");
     await expect(rollBack(objects, "/out", trial)).rejects.toThrow("/out/models/v1");
+    expect(await current()).toBe("b");
+  });
+
+  it("never points at a version whose file has changed and kept its size", async () => {
+    for (const model of ["a", "b"]) await publish(model);
+    await objects.write("/out/models/v1/model", "x");
+
+    await expect(promote(objects, "/out", "v1", true)).rejects.toEqual(fails("damaged-version"));
+    await expect(rollBack(objects, "/out")).rejects.toEqual(fails("damaged-version"));
     expect(await current()).toBe("b");
   });
 
