@@ -23,6 +23,10 @@ export function planLocation(scratch: string): string {
   return join(scratch, "commit.json");
 }
 
+export function sourcesOf(plan: CommitPlan | undefined): string[] {
+  return [...(plan?.files ?? []), ...(plan?.elsewhere ?? [])].map(({ from }) => from);
+}
+
 /** A pipeline's last step says here what the run has made. */
 export async function planCommit(run: Run, plan: CommitPlan): Promise<void> {
   await commitPlans.create(run.context.objects, planLocation(run.scratch), plan);

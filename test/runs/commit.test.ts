@@ -74,15 +74,17 @@ describe("a commit", () => {
     }
   });
 
-  it("leaves the earlier result whole when one of its own files has been lost", async () => {
+  it.for(["?", "??"])("leaves the earlier result whole when a file is lost, of any size: %s", async (suffix) => {
     const world = await toyWorld();
     await world.run(B);
-    await interrupt(world, A, /toy-publish write-if .*steps/);
+    const C = { ...B, suffix };
+    await interrupt(world, C, /toy-publish write-if .*steps/);
     for await (const { uri } of world.objects.list("/scratch"))
       if (uri.endsWith("list.txt")) await world.objects.delete(uri);
-    expect((await world.run(A)).error?.code).toBe("not-found");
+    expect((await world.run(C)).error?.code).toBe("not-found");
     expect(await committedFiles(world)).toEqual(AFTER_B);
-    expect((await world.run(A)).outcome?.status).toBe("succeeded");
+    await world.run(C);
+    expect((await committedFiles(world))["list.txt"]).toBe(`cat${suffix}\ndog${suffix}\nfox${suffix}`);
   });
 
   it("replaces a file that it did not write only under --force", async () => {

@@ -2,7 +2,7 @@
 import type { Context } from "../../../shared/define/functions.js";
 import type { OutputPlace } from "../../../shared/define/pipeline.js";
 import { join, parent, within } from "../../../shared/locations/index.js";
-import { type CommitPlan, commitPlans, planLocation } from "../../../shared/runs/commit.js";
+import { type CommitPlan, commitPlans, planLocation, sourcesOf } from "../../../shared/runs/commit.js";
 import { mustHoldLease } from "../../../shared/runs/lease.js";
 import { type Journal, journalLocation, journals, manifestLocation, manifests } from "../../../shared/runs/manifest.js";
 import type { Run } from "../../../shared/runs/run.js";
@@ -50,10 +50,6 @@ export async function removeJournal(
     value.token === committed ? within(parent(value.staged), from) !== undefined : from === value.staged;
   await deleteFound(objects, await findObjects(objects, (await sourcesUnder(context, value)).filter(isSpent)));
   await unlessOvertaken(objects.delete(journalLocation(place), { ifGeneration: generation }));
-}
-
-function sourcesOf(plan: CommitPlan | undefined): string[] {
-  return [...(plan?.files ?? []), ...(plan?.elsewhere ?? [])].map(({ from }) => from);
 }
 
 /** A journal may come from another installation, and is no authority for deleting anything outside our scratch. */

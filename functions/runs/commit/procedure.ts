@@ -9,8 +9,8 @@ import { randomUUID } from "node:crypto";
 import type { OutputPlace } from "../../../shared/define/pipeline.js";
 import { hasCode } from "../../../shared/errors/index.js";
 import { join, parent, within } from "../../../shared/locations/index.js";
-import { ABSENT, type ObjectInfo, type Objects } from "../../../shared/ports/objects.js";
-import { type CommitPlan, commitPlans, planLocation } from "../../../shared/runs/commit.js";
+import { ABSENT, type Move, notFound, type ObjectInfo, type Objects } from "../../../shared/ports/objects.js";
+import { type CommitPlan, commitPlans, planLocation, sourcesOf } from "../../../shared/runs/commit.js";
 import { mustHoldLease } from "../../../shared/runs/lease.js";
 import {
   type Journal,
@@ -55,6 +55,7 @@ async function tryCommit(run: Run, place: OutputPlace): Promise<void> {
   const planned = plan.files.map((file) => ({ ...file, to: join(folder, file.path) }));
   const inside = await findWaiting(objects, planned);
   const elsewhere = await findWaiting(objects, plan.elsewhere ?? []);
+  if (old) await mustAllWait(run, place, old.generation, plan, [...inside, ...elsewhere]);
   await objects.checkMoves?.([...inside, ...elsewhere]);
 
   // The journal is read after the manifest and written before its removal, so no attempt can miss both.
@@ -86,6 +87,20 @@ async function tryCommit(run: Run, place: OutputPlace): Promise<void> {
     for (let inner = emptied; within(folder, inner); inner = parent(inner)) await objects.removeEmptyFolder(inner);
   }
   await unlessMissing(objects.move(staged, manifestLocation(place)));
+}
+
+/** Nothing moves while the earlier manifest stands, so a file that seems to have arrived is only one of the same size. */
+async function mustAllWait(
+  { context, scratch }: Run,
+  place: OutputPlace,
+  earlierManifest: string,
+  plan: CommitPlan,
+  moves: Move[],
+): Promise<void> {
+  const waiting = new Set(moves.map(({ from }) => from));
+  const lost = sourcesOf(plan).find((from) => within(scratch, from) && !waiting.has(from));
+  if (lost && (await context.objects.stat(manifestLocation(place)))?.generation === earlierManifest)
+    throw notFound(lost);
 }
 
 /** Those of the `earlier` paths that neither this result nor another part of the folder has. */
