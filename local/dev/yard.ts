@@ -69,7 +69,7 @@ export class Yard {
     this.triggers = new Triggers(home, seen, this.dispatcher);
     const ledger = join(home.dev, "inbox.json");
     this.arrivals = new Arrivals({ objects, inbox, ledger, deliver: (one) => this.triggers.upload(one), onProblem });
-    this.board = new Board(objects, home.settings, submissions, this.dispatcher);
+    this.board = new Board(objects, home.settings, submissions, this.dispatcher, onProblem);
   }
 
   get site(): Site {

@@ -36,7 +36,11 @@ export const stackChoices = z.object({
   monthlyMilliNodeHours: z.int().min(0).default(24_000),
 });
 
+/** Raise it when an older command line would misread the exported settings. */
+export const STACK_FORMAT = 1;
+
 export const stackSettings = stackChoices.extend({
+  format: z.int().default(STACK_FORMAT),
   /** The pipelines that are deployed. */
   pipelines: z.array(z.string()),
   buckets: z.object({ inbox: z.string(), state: z.string(), scratch: z.string(), output: z.string() }),

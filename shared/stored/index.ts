@@ -12,8 +12,8 @@ const envelope = z.object({ format: z.int() });
 
 export class StoredFormat<T extends object> {
   constructor(
-    private readonly name: string,
-    private readonly format: number,
+    readonly name: string,
+    readonly format: number,
     private readonly schema: z.ZodType<T>,
   ) {}
 
@@ -49,16 +49,35 @@ export class StoredFormat<T extends object> {
   private decode(bytes: Buffer, uri: string): T {
     try {
       const document: unknown = JSON.parse(bytes.toString("utf8"));
-      if (envelope.parse(document).format <= this.format) return this.schema.parse(document);
+      refuseNewer(uri, this.name, document, this.format);
+      return this.schema.parse(document);
     } catch (cause) {
+      if (hasCode(cause, "newer-format")) throw cause;
       throw new InputError("damaged-file", `${uri} is not a readable ${this.name}`, {
         fix: "Restore the file, or delete it and run the same command again.",
         cause,
       });
     }
-    throw new InputError("newer-format", `${uri} is a ${this.name} from a newer Trainyard`, {
-      fix: "Upgrade Trainyard.",
-    });
+  }
+}
+
+/** Call it before looking at any other field, since a newer format may have changed them all. */
+export function refuseNewer(file: string, name: string, document: unknown, newest: number): void {
+  const { format } = envelope.parse(document);
+  if (format <= newest) return;
+  const problem = `its ${name} format is ${format}, and this one reads up to ${newest}`;
+  throw new InputError("newer-format", `${file} is from a newer Trainyard: ${problem}`, {
+    fix: "Upgrade Trainyard. The file has been left as it is.",
+  });
+}
+
+/** For a view that can do without a missing or damaged document, but must not pass a newer one off as either. */
+export async function unlessUnreadable<T>(reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (hasCode(error, "newer-format")) throw error;
+    return undefined;
   }
 }
 

@@ -92,7 +92,7 @@ describe("a stored document", () => {
     const world = await toyWorld(undefined, { [`${OUT}/${path}`]: '{"format":99}' });
     expect((await world.run(A)).error).toMatchObject({
       code: "newer-format",
-      message: `${OUT}/${path} is a ${name} from a newer Trainyard`,
+      message: `${OUT}/${path} is from a newer Trainyard: its ${name} format is 99, and this one reads up to 1`,
     });
     expect(await textsIn(world, OUT)).toEqual({ [path]: '{"format":99}', "words/mine.txt": "the user's" });
   });

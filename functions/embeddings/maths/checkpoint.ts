@@ -1,6 +1,7 @@
 /** A fit between two steps, as bytes: the length of a JSON header, the header, and then little-endian floats. */
 import { z } from "zod";
-import { PermanentError } from "../../../shared/errors/index.js";
+import { hasCode, PermanentError } from "../../../shared/errors/index.js";
+import { refuseNewer } from "../../../shared/stored/index.js";
 
 const FORMAT = 1;
 
@@ -34,12 +35,15 @@ export function readCheckpoint(shape: string, saved: Uint8Array, into: Float32Ar
   try {
     const bytes = Buffer.from(saved.buffer, saved.byteOffset, saved.length);
     const end = 4 + bytes.readUInt32LE(0);
-    const { steps, of, figures, ...found } = header.parse(JSON.parse(bytes.toString("utf8", 4, end)));
+    const document: unknown = JSON.parse(bytes.toString("utf8", 4, end));
+    refuseNewer("The run's saved training", "checkpoint", document, FORMAT);
+    const { steps, of, figures, ...found } = header.parse(document);
     if (found.shape !== shape) throw new Error(`It is of ${found.shape}`);
     if (bytes.length - end !== into.byteLength) throw new Error("It has the wrong length");
     bytesOf(into).set(bytes.subarray(end));
     return { steps, of, figures };
   } catch (cause) {
+    if (hasCode(cause, "newer-format")) throw cause;
     throw new PermanentError("damaged-checkpoint", `The saved training is not a readable checkpoint of ${shape}`, {
       fix: "Run the same command again with --force.",
       cause,

@@ -8,6 +8,7 @@ import { join } from "../../../shared/locations/index.js";
 import type { Objects } from "../../../shared/ports/objects.js";
 import { type RunRecord, runPaths, runRecords, runsFolder } from "../../../shared/runs/record.js";
 import type { Settings } from "../../../shared/settings/index.js";
+import { unlessUnreadable } from "../../../shared/stored/index.js";
 import { compareText } from "../../../shared/text/index.js";
 import { executionState } from "../../adapters/executions.js";
 import { type Trace, traces, tracesFolder } from "../../trace.js";
@@ -36,6 +37,8 @@ export class Board {
     private readonly settings: Settings,
     private readonly submissions: Submissions,
     private readonly dispatcher: Dispatcher,
+    /** Hears of a run that a newer Trainyard recorded. The others are still listed. */
+    private readonly onProblem: (error: unknown) => void,
   ) {}
 
   /** What is under way comes first, and then the newest. */
@@ -54,13 +57,19 @@ export class Board {
 
   async rows(): Promise<RunRow[]> {
     const ids = await readdir(runsFolder(this.settings)).catch(() => []);
-    const records = (await pMap(ids, (id) => this.record(id), { concurrency: 16 })).flatMap((one) => one ?? []);
-    const recorded = new Set(records.map(({ id }) => id));
+    const rowOf = async (id: string): Promise<RunRow | []> => {
+      try {
+        const record = await this.record(id);
+        return record ? await this.runRow(record) : [];
+      } catch (error) {
+        this.onProblem(error);
+        return [];
+      }
+    };
+    const runs = (await pMap(ids, rowOf, { concurrency: 16 })).flat();
+    const recorded = new Set(runs.map(({ id }) => id));
     const runless = this.submissions.all().filter(({ run = "", next }) => !next && !recorded.has(run));
-    return [
-      ...(await Promise.all(records.map((record) => this.runRow(record)))),
-      ...runless.map((one) => this.requestRow(one)),
-    ];
+    return [...runs, ...runless.map((one) => this.requestRow(one))];
   }
 
   /** One damaged record does not hide the other runs. */
@@ -70,7 +79,7 @@ export class Board {
     const { generation = "" } = (await this.objects.stat(location)) ?? {};
     if (!generation) return undefined;
     if (this.cache.get(id)?.generation !== generation) {
-      this.cache.set(id, { generation, record: await runRecords.find(this.objects, location).catch(() => undefined) });
+      this.cache.set(id, { generation, record: await unlessUnreadable(runRecords.find(this.objects, location)) });
     }
     return this.cache.get(id)?.record;
   }
@@ -100,7 +109,8 @@ export class Board {
   async traces(id: string, most = TRACES_SHOWN): Promise<Trace[]> {
     const folder = tracesFolder(this.settings, id);
     const names = (await readdir(folder).catch(() => [])).filter((name) => /^\d+\.json$/.test(name)).sort();
-    const read = (name: string): Promise<Trace | []> => traces.read(this.objects, join(folder, name)).catch(() => []);
+    const read = async (name: string): Promise<Trace | []> =>
+      (await unlessUnreadable(traces.read(this.objects, join(folder, name)))) ?? [];
     return (await Promise.all(names.slice(-most).map(read))).flat();
   }
 }

@@ -4,12 +4,13 @@ import type { OutputPlace } from "../../../shared/define/pipeline.js";
 import { hasScheme, join } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { type Manifest, manifestLocation, manifests } from "../../../shared/runs/manifest.js";
+import { unlessUnreadable } from "../../../shared/stored/index.js";
 import { toLocation } from "../../home.js";
 
 /** A destination in a bucket is not read: the page would spend the user's credentials unasked. */
 export async function findManifest(objects: ObjectReader, place?: OutputPlace): Promise<Manifest | undefined> {
   if (!place || hasScheme(place.folder)) return undefined;
-  return manifests.find(objects, manifestLocation(place)).catch(() => undefined);
+  return unlessUnreadable(manifests.find(objects, manifestLocation(place)));
 }
 
 export function listsFile({ files, requires }: Manifest, path: string): boolean {
