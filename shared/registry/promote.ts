@@ -16,7 +16,7 @@ export interface Promotion {
 /** Fails if the version in this folder could not serve. */
 export type Trial = (folder: string, version: Version) => Promise<unknown>;
 
-const LONGEST_HISTORY = 100;
+export const LONGEST_HISTORY = 100;
 
 /** Makes a version current. One that a gate refused needs `force`. */
 export async function promote(
