@@ -3,7 +3,7 @@ import "../embeddings/in-process.js";
 import { expect } from "vitest";
 import { embeddings } from "../../functions/embeddings/pipeline.js";
 import { csvOf, playlists } from "../embeddings/support.js";
-import { describeUnderFaults } from "./suite.js";
+import { describeUnderFaults, itMetEveryFault } from "./suite.js";
 
 const request = { pipeline: "embeddings", out: "/output/songs", minItemFrequency: 2, maxGroupSize: 5, dimensions: 4 };
 const objects = {
@@ -23,7 +23,7 @@ describeUnderFaults(
     ],
   }),
   {
-    seeds: 2,
+    seeds: 12,
     passes: [],
     check({ result }) {
       const leftOut = { "no-item": 1, "rare-item": 1 };
@@ -33,3 +33,22 @@ describeUnderFaults(
     },
   },
 );
+
+describeUnderFaults(
+  "embeddings by BigQuery ML, and the same again by force",
+  () => {
+    const bqml = { ...request, source: "gs://inbox/plays.csv", out: "gs://output/songs", method: "bqml" };
+    const plays = { [bqml.source]: objects["/source/plays.csv"] };
+    return { pipelines: [embeddings], stack: {}, objects: plays, requests: [bqml, { ...bqml, force: true }] };
+  },
+  {
+    seeds: 8,
+    passes: [],
+    check({ result }) {
+      expect(result["request 1"]).toMatchObject({ outcome: { status: "succeeded", outputs: { version: "v1" } } });
+      expect(result["paid for"]).toEqual(["model", "model"]);
+    },
+  },
+);
+
+itMetEveryFault({ web: false, tasks: false });

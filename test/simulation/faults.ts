@@ -47,6 +47,7 @@ export type Plan = (site: Site) => Fault | undefined;
 /** Sites that differ only in ids, numbers or the name of one file among many are of one kind. */
 export function kindOf({ actor, operation, location }: Site): string {
   const general = location
+    .replace(/^gs:\//, "")
     .replace(/[0-9a-f][0-9a-f-]{11,}|\d+/g, "#")
     .replace(/^(\/output\/[^/]+\/(?!models)[^/]+)\/.*/, "$1/*");
   return `${actor} ${operation} ${general}`;

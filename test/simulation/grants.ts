@@ -2,9 +2,9 @@
 import type { DeclaredFunction, Place, Service } from "../../shared/define/functions.js";
 import { TOPICS } from "../../shared/settings/stack.js";
 
-/** In the simulation, a location's first folder is named for its place. */
+/** In the simulation, a location's first folder or its bucket is named for its place. */
 export function mayTouch({ reads, writes }: DeclaredFunction, location: string, how: "read" | "write"): boolean {
-  const place = location.split("/")[1] as Place;
+  const place = location.replace(/^gs:\//, "").split("/")[1] as Place;
   const granted = how === "write" ? writes : [...reads, ...writes];
   const readsSources = how === "read" && (granted.includes("source") || granted.includes("sourceFiles"));
   return granted.includes(place) || (readsSources && (place === "source" || place === "inbox"));

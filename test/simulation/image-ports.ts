@@ -1,4 +1,4 @@
-/** A registry, Cloud Build and a container engine in memory. Each change to them is a write, and so meets faults. */
+/** A registry, Cloud Build and a container engine in memory. */
 import { collect } from "../../shared/collections/index.js";
 import { packContext } from "../../shared/containers/context.js";
 import { versionOf } from "../../shared/containers/reference.js";
@@ -6,7 +6,7 @@ import type { Builds, Engines, Recipe } from "../../shared/ports/builds.js";
 import type { Containers, Registries } from "../../shared/ports/containers.js";
 import { type Pretence, pretendToBuild } from "../stand-ins/cloud-build/pretend.js";
 import { RegistryStore } from "../stand-ins/registry/store.js";
-import { mayUse } from "./grants.js";
+import { gate } from "./gate.js";
 import type { Invocation } from "./invocation.js";
 import { bytesOf } from "./memory-objects.js";
 import type { World } from "./world.js";
@@ -38,22 +38,6 @@ export function imagePorts(invocation: Invocation): { containers: Containers; bu
   };
 }
 
-function gate(invocation: Invocation, service: "containers" | "builds" | "engines") {
-  const { declared } = invocation.call;
-  const isGranted = mayUse(declared, service);
-  return {
-    async read<T>(look: () => T): Promise<T> {
-      await invocation.allow(isGranted, `uses ${service}`);
-      await invocation.read(`/state/${service}`);
-      return look();
-    },
-    async write(what: string, change: () => unknown): Promise<void> {
-      await invocation.allow(isGranted && (service !== "containers" || !!declared.pushesImages), `changes ${service}`);
-      await invocation.write("publish", `${service} ${what}`, async () => void change());
-    },
-  };
-}
-
 function registriesOf(invocation: Invocation): Registries {
   const { registry } = yardOf(invocation.world);
   const { read, write } = gate(invocation, "containers");
@@ -61,7 +45,7 @@ function registriesOf(invocation: Invocation): Registries {
     digestOf: (image) => read(() => registry.manifest(image.path, versionOf(image))?.digest),
     manifest: (image) => read(() => registry.manifest(image.path, versionOf(image))),
     putManifest: (image, { mediaType, bytes }) =>
-      write("manifest", () => registry.putManifest(image.path, versionOf(image), mediaType, bytes)),
+      write("manifest", () => void registry.putManifest(image.path, versionOf(image), mediaType, bytes)),
     hasBlob: ({ path }, digest) => read(() => registry.blobs.has(`${path}@${digest}`)),
     async *blob({ path }, { digest }) {
       yield await read(() => registry.blobs.get(`${path}@${digest}`) ?? Buffer.alloc(0));
@@ -76,7 +60,7 @@ function registriesOf(invocation: Invocation): Registries {
 }
 
 function buildsOf(invocation: Invocation): Builds {
-  const { timeline } = invocation.world;
+  const { timeline, purchases } = invocation.world;
   const { registry, staged, builds } = yardOf(invocation.world);
   const { read, write } = gate(invocation, "builds");
   const named = (name: string) => builds[Number(name) - 1] as Yard["builds"][number];
@@ -86,21 +70,19 @@ function buildsOf(invocation: Invocation): Builds {
       const bytes = await bytesOf(archive);
       await write("stage", () => staged.set(key, bytes));
     },
-    unstage: (key) => write("unstage", () => staged.delete(key)),
+    unstage: (key) => write("unstage", () => void staged.delete(key)),
     find: (key) =>
       read(() =>
         builds.some((build) => build.key === key)
           ? String(builds.findIndex((build) => build.key === key) + 1)
           : undefined,
       ),
-    async create(key, recipe) {
-      let name = "";
-      await write("create", () => {
+    create: (key, recipe) =>
+      write("create", () => {
         const pretence = pretendToBuild(staged.get(key) ?? Buffer.alloc(1024), recipe.dockerfile);
-        name = String(builds.push({ key, recipe, pretence, createdMs: timeline.nowMs }));
-      });
-      return name;
-    },
+        purchases.push("build");
+        return String(builds.push({ key, recipe, pretence, createdMs: timeline.nowMs }));
+      }),
     state: (name) =>
       read(() => {
         const build = named(name);
@@ -113,7 +95,7 @@ function buildsOf(invocation: Invocation): Builds {
           ? { state: "succeeded", digest: build.ended.digest }
           : { state: "failed", reason: "a step failed" };
       }),
-    cancel: (name) => write("cancel", () => Object.assign(named(name), { ended: named(name).ended ?? {} })),
+    cancel: (name) => write("cancel", () => void Object.assign(named(name), { ended: named(name).ended ?? {} })),
     logTail: (name) => read(() => [...named(name).pretence.log, "ERROR"]),
   };
 }
@@ -126,10 +108,7 @@ function enginesOf(invocation: Invocation): Engines {
       const { ending, log, push } = pretendToBuild(Buffer.concat(await collect(packContext(context))), dockerfile);
       if (ending !== "succeeds")
         return { state: ending === "fails" ? "failed" : "timed-out", reason: "a step failed", log };
-      let digest = "";
-      await write("build", () => {
-        digest = push(yardOf(invocation.world).registry, tag);
-      });
+      const digest = await write("build", () => push(yardOf(invocation.world).registry, tag));
       return { state: "succeeded", digest };
     },
   };

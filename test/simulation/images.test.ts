@@ -107,4 +107,24 @@ describeUnderFaults(
   },
 );
 
+describeUnderFaults(
+  "an AutoML model that is deployed, and then replaced by another",
+  async () => {
+    const automl = { pipeline: "images", source: "gs://inbox/photos", out: "gs://output/result", trainer: "automl" };
+    const deployed = { ...automl, minImagesPerClass: 10, deploy: true };
+    const objects = await pictures(automl.source, 11);
+    return { pipelines: [images], stack: {}, objects, requests: [deployed, { ...deployed, maxImagesPerClass: 10 }] };
+  },
+  {
+    seeds: 3,
+    passes: [],
+    check({ result, world }) {
+      expect(result["request 1"]).toMatchObject({ outcome: { status: "succeeded", outputs: { version: "v2" } } });
+      const model = ["dataset", "import", "job"];
+      expect(result["paid for"]).toEqual([...model, "endpoint", "deployment", ...model, "deployment", "undeployment"]);
+      expect([...world.vertex.endpoints.values()]).toMatchObject([{ deployed: [{ model: "models/1" }] }]);
+    },
+  },
+);
+
 itMetEveryFault({ web: true });

@@ -4,11 +4,13 @@ import { TransientError } from "../../shared/errors/index.js";
 import type { Http } from "../../shared/ports/http.js";
 import type { Objects, Precondition } from "../../shared/ports/objects.js";
 import type { Row, Warehouse } from "../../shared/ports/warehouse.js";
+import { factoriserOf } from "./factoriser.js";
 import { mayPublish, mayUse } from "./grants.js";
 import { imagePorts } from "./image-ports.js";
 import type { Invocation } from "./invocation.js";
 import { bytesOf } from "./memory-objects.js";
 import { dialect } from "./tables.js";
+import { vertexOf } from "./vertex.js";
 
 export function contextOf(invocation: Invocation): Context<Service> {
   const { world, actor, call } = invocation;
@@ -18,14 +20,7 @@ export function contextOf(invocation: Invocation): Context<Service> {
     objects: objectsOf(invocation),
     warehouse: warehouseOf(invocation),
     http: httpOf(invocation),
-    vertex: new Proxy(world.setup.vertex ?? ({} as Context<"vertex">["vertex"]), {
-      get:
-        (target, method) =>
-        async (...args: unknown[]) => {
-          await invocation.allow(mayUse(declared, "vertex"), "uses vertex");
-          return Reflect.apply(Reflect.get(target, method), target, args);
-        },
-    }),
+    vertex: vertexOf(invocation),
     ...imagePorts(invocation),
     clock: { nowMs: () => world.timeline.nowMs, sleep: (ms) => actor.sleep(ms) },
     log: { write: (entry) => void (invocation.gone || world.logs.push(entry)), progress() {} },
@@ -97,6 +92,7 @@ function warehouseOf(invocation: Invocation): Warehouse {
     Promise.reject(new Error("The simulated warehouse holds only scratch tables"));
   return {
     dialect,
+    factoriser: invocation.world.settings.stack && factoriserOf(invocation),
     async load(name, columns, rows) {
       const all: Row<typeof columns>[] = [];
       for await (const row of rows) all.push(row);

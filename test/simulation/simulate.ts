@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { sha256 } from "../../shared/digest/index.js";
 import type { Plan } from "./faults.js";
-import { type Request, type Setup, World } from "./world.js";
+import type { Setup } from "./setup.js";
+import { type Request, World } from "./world.js";
 
 export interface Scenario extends Setup {
   /** What is there at the start, by location: inputs under /source, and the user's own files under /output. */
@@ -30,12 +31,21 @@ export async function simulate(scenario: Scenario, plan?: Plan): Promise<Simulat
   for (const [index, request] of scenario.requests.entries()) {
     const { id, outcome, error } = await world.run(request);
     result[`request ${index}`] = { id, outcome, error };
+    // A later request would hide what this one left wrong. A late attempt may hold a hidden lease for a moment.
+    for (const [uri, content] of await filesIn(world))
+      if (!uri.includes("/.")) result[`${uri} after request ${index}`] = content;
   }
   await world.settle();
-  for await (const { uri } of world.objects.list("/output"))
-    result[uri] = comparable(uri, await world.objects.read(uri));
-  result["paid for"] = world.writes.map(({ location }) => location).filter((uri) => scenario.paidFor?.test(uri));
+  for (const [uri, content] of await filesIn(world)) result[uri] = content;
+  const records = world.writes.map(({ location }) => location).filter((uri) => scenario.paidFor?.test(uri));
+  result["paid for"] = [...records, ...world.purchases];
   return { world, result };
+}
+
+async function filesIn({ objects, output }: World): Promise<Array<[string, string]>> {
+  const files: Array<[string, string]> = [];
+  for await (const { uri } of objects.list(output)) files.push([uri, comparable(uri, await objects.read(uri))]);
+  return files;
 }
 
 /** Times and tokens are all that may differ between two runs of one request. */

@@ -1,9 +1,7 @@
 /** A whole installation in one process: the real workflows and functions, over simulated storage, messages and time. */
-import { readFileSync } from "node:fs";
 import { functionsFor } from "../../functions/index.js";
-import { loadWorkflow, type Workflow } from "../../local/runner/index.js";
 import type { Context, DeclaredFunction, Service } from "../../shared/define/functions.js";
-import type { Outcome, Pipeline } from "../../shared/define/pipeline.js";
+import type { Outcome } from "../../shared/define/pipeline.js";
 import type { ErrorBody } from "../../shared/errors/index.js";
 import type { Json } from "../../shared/ports/json.js";
 import type { LogEntry } from "../../shared/ports/log.js";
@@ -12,24 +10,19 @@ import { taskMessage } from "../../shared/runs/stages.js";
 import type { Settings } from "../../shared/settings/index.js";
 import { TOPICS } from "../../shared/settings/stack.js";
 import { Execution } from "./execution.js";
+import type { FactorJobs } from "./factoriser.js";
 import type { Fault, Moment, Plan, Site } from "./faults.js";
 import { Freezer } from "./freezer.js";
-import { brokenPromises } from "./invariants.js";
+import { Invariants } from "./invariants.js";
 import { type Call, Invocation } from "./invocation.js";
 import { MemoryObjects } from "./memory-objects.js";
 import { contextOf } from "./ports.js";
+import { loadedWorkflow, type Setup, settingsOf } from "./setup.js";
 import { Tables } from "./tables.js";
 import { Timeline } from "./timeline.js";
+import { VertexState } from "./vertex.js";
 
-export interface Setup {
-  pipelines: readonly Pipeline[];
-  /** Workflows that the build does not make, by name. */
-  workflows?: Record<string, Workflow>;
-  /** What each web address serves: bytes, or a status. Any other gives 404. */
-  web?: Record<string, Uint8Array | number>;
-  vertex?: Context<"vertex">["vertex"];
-  store?: typeof MemoryObjects;
-}
+export { builtWorkflowText } from "./setup.js";
 
 /** Inputs are under /source, and results go under /output. */
 export type Request = { pipeline: string } & Record<string, Json>;
@@ -39,22 +32,14 @@ export type Ending = { id?: string; reused?: boolean; outcome?: Outcome; error?:
 const FAULTS_PER_WORK = 3;
 const EXECUTIONS_PER_REQUEST = 40;
 
-export const builtWorkflowText = (name: string): string =>
-  readFileSync(new URL(`../../dist/workflows/${name}.workflows.yaml`, import.meta.url), "utf8");
-
-const loadedWorkflows = new Map<string, Workflow>();
-
-function loadedWorkflow(name: string): Workflow {
-  const loaded = loadedWorkflows.get(name) ?? loadWorkflow(builtWorkflowText(name), name);
-  loadedWorkflows.set(name, loaded);
-  return loaded;
-}
-
 export class World {
   readonly timeline = new Timeline();
   readonly freezer = new Freezer(this);
   readonly tables = new Tables();
-  readonly settings: Settings = { state: "/state", scratch: "/scratch", workers: 1 };
+  readonly vertex = new VertexState();
+  readonly factorJobs: FactorJobs = new Map();
+  readonly settings: Settings;
+  readonly output: string;
   readonly objects: MemoryObjects;
   readonly functions: Map<string, DeclaredFunction>;
   readonly executions = new Map<string, Execution>();
@@ -62,11 +47,14 @@ export class World {
   /** Every chance for a fault, and apart from that, the writes that took effect. */
   readonly trace: Site[] = [];
   readonly writes: Site[] = [];
+  /** What the services have been asked to make, each of which costs money. */
+  readonly purchases: string[] = [];
   readonly fired: string[] = [];
   readonly problems: string[] = [];
   readonly logs: LogEntry[] = [];
   readonly announcements: Json[] = [];
   request = -1;
+  private readonly invariants: Invariants;
   private readonly charged = new Map<string, number>();
 
   constructor(
@@ -75,6 +63,9 @@ export class World {
   ) {
     this.objects = new (setup.store ?? MemoryObjects)(() => this.timeline.nowMs);
     this.functions = functionsFor(setup.pipelines);
+    this.settings = settingsOf(setup);
+    this.output = setup.stack ? "gs://output" : "/output";
+    this.invariants = new Invariants(this.objects, this.output);
   }
 
   /** Runs a request to its end, starting it again whenever its execution is killed. */
@@ -178,8 +169,8 @@ export class World {
 
   async afterWrite(site: Site): Promise<void> {
     this.writes.push(site);
-    if (!site.location.startsWith("/output/")) return;
-    const [broken] = await brokenPromises(this.objects, "/output");
+    if (!site.location.startsWith(`${this.output}/`)) return;
+    const { value: broken } = await this.invariants.broken().next();
     if (broken) this.problems.push(`${broken}, after ${site.invocation} did ${site.operation} ${site.location}`);
   }
 }

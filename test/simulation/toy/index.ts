@@ -5,8 +5,9 @@ import type { Step, Task } from "../../../shared/define/functions.js";
 import { type RunRecord, runPaths, runRecords } from "../../../shared/runs/record.js";
 import type { Plan } from "../faults.js";
 import { once } from "../plans.js";
+import { builtWorkflowText } from "../setup.js";
 import { type Scenario, worldOf } from "../simulate.js";
-import { builtWorkflowText, type Request, type World } from "../world.js";
+import type { Request, World } from "../world.js";
 import { toy } from "./pipeline.js";
 
 /** A real workflow, with the toy's steps in place of the pipeline's own. */
