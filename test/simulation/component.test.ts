@@ -39,6 +39,7 @@ describeUnderFaults(
   }),
   {
     seeds: 18,
+    regressions: [127, 919],
     passes: ["a worker dies after"],
     async check({ world, result }) {
       const files = await textsIn(world, OUT);
@@ -47,6 +48,27 @@ describeUnderFaults(
       expect(files["main.mjs"]).toContain("x * 3");
       expect(files["component.yaml"]).toContain(`step@${yardOf(world).registry.manifest("step", "v1")?.digest}`);
       expect(files).not.toHaveProperty(["component.ir.yaml"]);
+    },
+  },
+);
+
+describeUnderFaults(
+  "a Dockerfile that Cloud Build builds",
+  () => {
+    const tools = { pipeline: "component", source: "gs://inbox/tools.zip", out: "gs://output/tools" };
+    return {
+      pipelines: [component],
+      stack: { images: { registry: "registry.test", path: "yard", bucket: "builds", builder: "builder" } },
+      objects: { [tools.source]: zipOf({ Dockerfile: "FROM scratch" }) },
+      requests: [tools],
+    };
+  },
+  {
+    seeds: 6,
+    passes: [],
+    check({ result }) {
+      expect(result["request 0"]).toMatchObject({ outcome: { status: "succeeded" } });
+      expect(result["paid for"]).toEqual(["create"]);
     },
   },
 );

@@ -24,6 +24,7 @@ describeUnderFaults(
   }),
   {
     seeds: 12,
+    regressions: [23],
     passes: [],
     check({ result }) {
       const leftOut = { "no-item": 1, "rare-item": 1 };

@@ -60,9 +60,9 @@ function registriesOf(invocation: Invocation): Registries {
 }
 
 function buildsOf(invocation: Invocation): Builds {
-  const { timeline, purchases } = invocation.world;
+  const { timeline } = invocation.world;
   const { registry, staged, builds } = yardOf(invocation.world);
-  const { read, write } = gate(invocation, "builds");
+  const { read, write, buy } = gate(invocation, "builds");
   const named = (name: string) => builds[Number(name) - 1] as Yard["builds"][number];
   return {
     isStaged: (key) => read(() => staged.has(key)),
@@ -78,9 +78,8 @@ function buildsOf(invocation: Invocation): Builds {
           : undefined,
       ),
     create: (key, recipe) =>
-      write("create", () => {
+      buy("create", () => {
         const pretence = pretendToBuild(staged.get(key) ?? Buffer.alloc(1024), recipe.dockerfile);
-        purchases.push("build");
         return String(builds.push({ key, recipe, pretence, createdMs: timeline.nowMs }));
       }),
     state: (name) =>

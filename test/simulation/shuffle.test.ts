@@ -27,6 +27,7 @@ describeUnderFaults(
   }),
   {
     seeds: 14,
+    regressions: [151, 507],
     passes: ["a worker dies after"],
     async check({ result, world }) {
       const shard = "/output/train-00000-of-00001.tfrecord.gz";

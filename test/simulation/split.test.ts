@@ -25,6 +25,7 @@ describeUnderFaults(
   }),
   {
     seeds: 20,
+    regressions: [267, 423],
     passes: ["a worker dies before", "a worker dies after", "a worker freezes until the next run's commit at"],
     async check({ world, result }) {
       const counts = { rows: 12, used: 10, leftOut: { missing: 1, "empty-file": 1 }, test: 0 };

@@ -1,10 +1,8 @@
 /** Vertex AI in memory. Like the real one it takes no request id, so every call that arrives makes something new. */
-import { TransientError } from "../../shared/errors/index.js";
 import type { Operation, ServingEndpoint, Vertex } from "../../shared/ports/vertex.js";
 import { gate } from "./gate.js";
 import type { Invocation } from "./invocation.js";
 
-const CALL_DEADLINE_MS = 60_000;
 const OPERATION_MS = 10_000;
 const JOB_MS = 200_000;
 
@@ -20,12 +18,12 @@ const nameWith = (things: Map<string, { key: string }>, key: string): string | u
   [...things].find(([, thing]) => thing.key === key)?.[0];
 
 export function vertexOf(invocation: Invocation): Vertex {
-  const { timeline, objects, purchases, vertex } = invocation.world;
+  const { timeline, objects, vertex } = invocation.world;
   const { datasets, jobs, endpoints, operations } = vertex;
-  const way = gate(invocation, "vertex");
+  const { read: ask, buy } = gate(invocation, "vertex");
 
   const read = <T>(look: () => T): Promise<T> =>
-    way.read(() => {
+    ask(() => {
       for (const { operation, endMs, effect } of operations) {
         if (operation.done || endMs > timeline.nowMs) continue;
         operation.done = true;
@@ -33,16 +31,6 @@ export function vertexOf(invocation: Invocation): Vertex {
       }
       return structuredClone(look());
     });
-
-  /** A call that is held up past its deadline never arrives. */
-  function buy<T>(what: string, make: () => T): Promise<T> {
-    const deadlineMs = timeline.nowMs + CALL_DEADLINE_MS;
-    return way.write(what, () => {
-      if (timeline.nowMs > deadlineMs) throw new TransientError("unavailable", "Deadline exceeded", { fix: "Wait." });
-      purchases.push(what);
-      return make();
-    });
-  }
 
   function begin(resource: string, effect = (): void => {}, isImport = false): Operation {
     const operation = { name: `operations/${operations.length}`, resource, isImport, done: false, partialFailures: [] };
