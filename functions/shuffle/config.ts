@@ -2,7 +2,7 @@
 import type { ObjectReader } from "../../shared/ports/objects.js";
 import { manifestLocation, manifests } from "../../shared/runs/manifest.js";
 import type { ClassCounts } from "./classes.js";
-import { placeOf, SHARD_GLOB } from "./names.js";
+import { placeOf, SHARD_GLOB } from "./files.js";
 import type { ShuffleRequest } from "./request.js";
 
 const octal = (sign: string): string =>

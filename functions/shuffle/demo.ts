@@ -4,7 +4,7 @@ import type { Demo } from "../../shared/define/pipeline.js";
 import { join } from "../../shared/locations/index.js";
 import type { Objects } from "../../shared/ports/objects.js";
 import { encodeExample, frameRecord } from "../../shared/tfrecord/index.js";
-import { INFO_NAME, shardSuffix } from "./names.js";
+import { INFO_NAME, shardSuffix } from "./files.js";
 
 const SHAPE = [8, 8, 2];
 const CLASS_SHARES = [1, 4, 3];

@@ -19,6 +19,12 @@ export const LIMITS = {
   classes: 100_000,
 };
 
+/** A cloud task has 1 GiB, and holds several copies of a record while it compresses it. */
+export const MAX_CLOUD_RECORD_BYTES = 100 * MIB;
+
+/** Of an example_info.json. DeepVariant's are about a hundred bytes. */
+export const MAX_INFO_BYTES = MIB;
+
 /** Shard names have five digits. */
 export const MOST_SHARDS = 99_999;
 

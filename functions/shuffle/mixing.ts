@@ -1,6 +1,7 @@
 /** How far each shard's classes are from those of the whole set. */
 import { sum } from "../../shared/collections/index.js";
 import { type ClassCounts, ClassTally } from "./classes.js";
+import type { ShuffleOutcome } from "./outcome.js";
 import type { Part } from "./shards/parts.js";
 
 /** Records with no label count as one more class, under this name. */
@@ -57,4 +58,12 @@ export async function measureMixing(
     open.tally.addAll(part.classes);
   }
   return [...mixes, mixOf(open.shard, open.tally)];
+}
+
+export function summariseMixing(mixes: ShardMix[]): ShuffleOutcome["metrics"]["mixing"] {
+  return {
+    mean: sum(mixes.map(({ distance }) => distance)) / mixes.length,
+    worst: mixes.reduce((worst, { distance }) => Math.max(worst, distance), 0),
+    byChance: sum(mixes.map(({ chance }) => chance)) / mixes.length,
+  };
 }

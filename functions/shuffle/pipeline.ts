@@ -1,11 +1,12 @@
 import { refuseBeamFlag } from "../../shared/beam/index.js";
 import type { Pipeline } from "../../shared/define/pipeline.js";
 import { demo } from "./demo.js";
+import { placeOf } from "./files.js";
 import { onDrop } from "./inbox.js";
-import { placeOf } from "./names.js";
+import { translateOriginalFlags } from "./original-flags.js";
 import { type ShuffleOutcome, shuffleOutcome } from "./outcome.js";
 import { prepare } from "./prepare.js";
-import { type ShuffleRequest, shuffleRequest, translate } from "./request.js";
+import { type ShuffleRequest, shuffleRequest } from "./request.js";
 import { plan } from "./steps/plan.js";
 import { planRanges } from "./steps/plan-ranges.js";
 import { planShards } from "./steps/plan-shards.js";
@@ -30,7 +31,7 @@ export const shuffle: Pipeline<ShuffleRequest, ShuffleOutcome> = {
   functions: [plan, scatter, planRanges, sort, planShards, writeShard, writeConfig],
   assets: [],
   outputOption: "out",
-  translate,
+  translate: translateOriginalFlags,
   refuseFlag: refuseBeamFlag,
   onDrop,
 

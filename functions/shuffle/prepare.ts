@@ -6,9 +6,9 @@ import { baseName, isAbsolute, join, parent, within } from "../../shared/locatio
 import type { ObjectInfo, ObjectReader } from "../../shared/ports/objects.js";
 import { mustBeUsableFolder } from "../../shared/runs/places.js";
 import type { Settings } from "../../shared/settings/index.js";
+import { DROPPED_NAME, INFO_NAME, isShardName, placeOf, REPORT_NAME } from "./files.js";
 import { findInfos } from "./inputs/example-info.js";
 import { expandAll, filesIn, identityOf, isFolder } from "./inputs/patterns.js";
-import { DROPPED_NAME, INFO_NAME, isShardName, placeOf, REPORT_NAME } from "./names.js";
 import type { ShuffleRequest } from "./request.js";
 import { isInfoFromRun } from "./side-files.js";
 

@@ -5,12 +5,12 @@ import { table } from "../../shared/report/parts.js";
 import { counted, formatBytes, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { describeDamage } from "../../shared/tfrecord/index.js";
 import type { ClassCounts } from "./classes.js";
+import { placeOf } from "./files.js";
 import { type ShardMix, sizesOf } from "./mixing.js";
-import { placeOf } from "./names.js";
 import type { ShuffleCounts, ShuffleOutcome } from "./outcome.js";
 import type { ShuffleRequest } from "./request.js";
 import type { FileDamage } from "./steps/scatter.js";
-import { describeMixing } from "./summary.js";
+import { describeMixing, describeReason } from "./summary.js";
 
 export interface ReportContents {
   request: ShuffleRequest;
@@ -123,7 +123,7 @@ function accountsSection({ outcome: { counts, outputs }, damage }: ReportContent
     ["Read", counts.read] as const,
     ...Object.entries(counts.leftOut).filter(([, count]) => count > 0),
     ["Written", counts.records] as const,
-  ].map(([name, count]) => [name in counts.leftOut ? `Left out: ${name}` : name, formatNumber(count)]);
+  ].map(([name, count]) => [name in counts.leftOut ? `Left out: ${describeReason(name)}` : name, formatNumber(count)]);
   const body = html`${table([["", "Records"], ...rows])}
     ${damage.slice(0, DAMAGE_SHOWN).map((one) => html`<p>${describeDamage(one.uri, one)}.</p>`)}
     ${damage.length > DAMAGE_SHOWN && html`<p><code>${baseName(outputs.dropped ?? "")}</code> lists more.</p>`}`;

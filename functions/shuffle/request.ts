@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { withoutRunner } from "../../shared/beam/index.js";
 import { grouped, option } from "../../shared/define/options.js";
 import { commonOptions } from "../../shared/define/pipeline.js";
 import { MOST_SHARDS } from "./limits.js";
+import { originalOptions } from "./original-flags.js";
 
 const text = z.string().min(1);
 
@@ -54,9 +54,7 @@ export const shuffleRequest = z
       }),
     }),
 
-    runner: option(text.optional(), { description: "Beam's. Only DirectRunner is accepted.", hidden: true }),
-    givenPatterns: option(z.string().optional(), { description: "The patterns as they were typed.", hidden: true }),
-    givenPrefix: option(z.string().optional(), { description: "The prefix as it was typed.", hidden: true }),
+    ...originalOptions,
     ...commonOptions,
   })
   .superRefine((request, context) => {
@@ -87,13 +85,3 @@ export const shuffleRequest = z
   });
 
 export type ShuffleRequest = z.infer<typeof shuffleRequest>;
-
-/** Notes the spellings that the dataset config quotes, before an entry point makes them absolute. */
-export function translate(options: Record<string, unknown>): Record<string, unknown> {
-  const rest = withoutRunner(options);
-  if ("givenPatterns" in rest) return rest;
-  const { inputPatternList: patterns, outputPatternPrefix: prefix } = rest;
-  // The command line joins a repeated flag's values by putting a comma before each.
-  const givenPatterns = [patterns].flat().join(",").replace(/^,/, "");
-  return { ...rest, givenPatterns, ...(typeof prefix === "string" && { givenPrefix: prefix }) };
-}

@@ -3,28 +3,20 @@ import { sha256 } from "../../shared/digest/index.js";
 import { InputError } from "../../shared/errors/index.js";
 import { baseName, join } from "../../shared/locations/index.js";
 import type { ObjectReader } from "../../shared/ports/objects.js";
-import type { CommitPlan } from "../../shared/runs/commit.js";
+import type { CommitPlan, PlannedFile } from "../../shared/runs/commit.js";
 import { neighboursPaths, ownPaths } from "../../shared/runs/manifest.js";
 import type { Run } from "../../shared/runs/run.js";
+import { stage } from "../../shared/runs/staging.js";
 import { unlessMissing } from "../../shared/stored/index.js";
-import { layoutOf } from "./inputs/example-info.js";
+import { INFO_NAME, type Place, partOf, SHARD_GLOB } from "./files.js";
+import { layoutOf, readInfo } from "./inputs/example-info.js";
 import { filesIn } from "./inputs/patterns.js";
-import { INFO_NAME, type Place, partOf, SHARD_GLOB } from "./names.js";
-
-export interface Staged {
-  from: string;
-  size: number;
-  sha256: string;
-}
 
 export const stagedInfo = (run: Run): string => join(run.scratch, INFO_NAME);
 
-/** Named by its content, so that a late attempt cannot change what a commit plan describes. */
-export async function stage(run: Run, name: string, content: string | Buffer): Promise<Staged> {
-  const hash = sha256(content);
-  const from = join(run.scratch, "files", hash.slice(0, 16), name);
-  await run.context.objects.write(from, content);
-  return { from, size: Buffer.byteLength(content), sha256: hash };
+/** For a file that training trusts: with its hash, an edit that keeps its size is noticed too. */
+export async function stageHashed(run: Run, path: string, content: string | Buffer): Promise<PlannedFile> {
+  return { ...(await stage(run, path, content)), sha256: sha256(content) };
 }
 
 /** `name`, unless that is someone else's, and then `name` after the prefix. */
@@ -60,7 +52,7 @@ async function findDependant(objects: ObjectReader, place: Place): Promise<strin
 export async function infoToKeep(objects: ObjectReader, place: Place, ours: Buffer, source: string): Promise<Buffer> {
   const location = join(place.folder, INFO_NAME);
   const layout = layoutOf(ours, source);
-  const standing = await unlessMissing(objects.read(location));
+  const standing = await unlessMissing(readInfo(objects, location));
   const dependant = standing && (await findDependant(objects, place));
   if (!standing || !dependant) return ours;
   const theirs = layoutOf(standing, location);
@@ -82,12 +74,12 @@ export async function planInfo(
   const { objects } = run.context;
   const location = join(place.folder, INFO_NAME);
   const info = await infoToKeep(objects, place, await objects.read(stagedInfo(run)), "The input");
-  const foreign = (await isInfoFromRun(objects, place)) ? undefined : await unlessMissing(objects.read(location));
+  const foreign = (await isInfoFromRun(objects, place)) ? undefined : await unlessMissing(readInfo(objects, location));
   // The user's own copy stays theirs, so that no later run deletes it.
   if (foreign?.equals(info))
     return { files: [], requires: [{ path: INFO_NAME, size: info.length, sha256: sha256(info) }], warnings: [] };
   return {
-    files: [{ path: INFO_NAME, ...(await stage(run, INFO_NAME, info)) }],
+    files: [await stageHashed(run, INFO_NAME, info)],
     requires: [],
     warnings: foreign ? [`${location} differed from the input's, and was replaced.`] : [],
   };

@@ -1,9 +1,20 @@
+import { leftOutLines } from "../../shared/summary/index.js";
 import { alignColumns, counted, formatBytes, formatNumber, formatPercent } from "../../shared/text/index.js";
 import type { ClassCounts } from "./classes.js";
 import { sizesOf } from "./mixing.js";
 import type { ShuffleOutcome } from "./outcome.js";
 
 const SHOWN_CLASSES = 20;
+
+const REASONS: Record<string, string> = {
+  duplicate: "a copy of another record",
+  corrupt: "corrupt, by a checksum or in its compression",
+  truncated: "cut short by the end of its file",
+};
+
+export function describeReason(reason: string): string {
+  return REASONS[reason] ?? reason;
+}
 
 export function classTable(classes: ClassCounts, total: number): string[] {
   if (classes.perClass.length === 0) return [];
@@ -30,9 +41,7 @@ export function summarise({ counts, metrics }: ShuffleOutcome): string[][] {
     classTable(counts, records),
     [
       `Shuffled ${counted(records, "record")} from ${counted(files, "file")} into ${counted(shards, "shard")}: ${formatBytes(bytes)}, or ${formatBytes(uncompressedBytes)} uncompressed.`,
-      ...Object.entries(leftOut).flatMap(([reason, count]) =>
-        count > 0 ? `  ${formatNumber(count)} left out: ${reason}` : [],
-      ),
+      ...leftOutLines(leftOut, describeReason),
       ...(metrics.mixing ? [describeMixing(metrics.mixing)] : []),
     ],
   ];

@@ -1,6 +1,6 @@
 import { counted, formatNumber } from "../../shared/text/index.js";
+import { INFO_NAME } from "./files.js";
 import { LIMITS } from "./limits.js";
-import { INFO_NAME } from "./names.js";
 import type { ShuffleCounts } from "./outcome.js";
 import type { ShuffleRequest } from "./request.js";
 

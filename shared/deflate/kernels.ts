@@ -2,7 +2,7 @@
  * The loops over bytes and over tokens. A token is 32 bits: from the lowest up, its literal or length symbol (9), the
  * length's extra bits (5), its distance symbol (5) and the distance's extra bits (13).
  */
-import { add, at, defineKernels, each, get, i32, int, type Operand, set } from "../wasm/index.js";
+import { add, at, defineKernels, each, exported, get, i32, int, type Operand, set } from "../wasm/index.js";
 
 export interface DeflateKernels {
   /** Turns the input into tokens, and counts their symbols, until either ends. Gives where it stopped. */
@@ -99,13 +99,11 @@ function matchToken(): string {
 /** Only the ends of a match are remembered, and the longer nothing has matched, the more bytes go unsearched. */
 function tokenise(): string {
   const locals =
-    "out most long short from tries found same length distance bits symbol extra token misses resume inner";
+    "$out $most $long $short $from $tries $found $same $length $distance $bits $symbol $extra $token $misses $resume $inner";
   const rememberInner = (place: string): string => `${set("$inner", place)} ${hash("$inner")} ${remember("$inner")}`;
   const hashable = (place: Operand): string => i32("le_u", add(place, 8), "$end");
   const next = add("$at", "$length");
-  return `(func (export "tokenise") (param $at i32) (param $end i32) (result i32)
-    ${locals.replace(/\w+/g, "(local $$$& i32)")}
-    ${set("$out", LAYOUT.tokens)}
+  const body = `${set("$out", LAYOUT.tokens)}
     (loop $token
       ${set("$distance", 0)}
       ${when(
@@ -119,8 +117,8 @@ function tokenise(): string {
         (else ${set("$token", i32("load8_u", "$at"))} ${bump(at(LAYOUT.mainCounts, "$token"))} ${set("$at", add("$at", 1))}))
       ${i32("store", "$out", "$token")} ${set("$out", add("$out", 4))}
       (br_if $token ${i32("and", i32("lt_u", "$at", "$end"), i32("lt_u", "$out", LAYOUT.tokens + 4 * TOKENS))}))
-    ${i32("store", LAYOUT.tokensEnd, "$out")}
-    ${get("$at")})`;
+    ${i32("store", LAYOUT.tokensEnd, "$out")}`;
+  return exported("tokenise", { i32: "$at $end" }, { i32: locals }, body, get("$at"));
 }
 
 /** A token takes at most 48 bits, so it fits beside the seven that may be left from the last. */
@@ -130,20 +128,19 @@ function emit(): string {
     ${set("$word", int(words, symbol))}
     ${set("$held", `(i64.or ${get("$held")} (i64.shl ${wide(i32("or", bitsOf("$word", 0, 16), i32("shl", extra, bitsOf("$word", 16, 8))))} ${wide("$count")}))`)}
     ${set("$count", add("$count", i32("shr_u", "$word", 24)))}`;
-  const body = `${set("$token", i32("load", "$next"))}
+  const token = `${set("$token", i32("load", "$next"))}
     ${put(LAYOUT.mainWords, bitsOf("$token", 0, 9), bitsOf("$token", 9, 5))}
     ${when(bitsOf("$token", 8, 1), put(LAYOUT.farWords, bitsOf("$token", 14, 5), bitsOf("$token", 19, 13)))}
     (i64.store ${get("$out")} ${get("$held")})
     ${set("$out", add("$out", i32("shr_u", "$count", 3)))}
     ${set("$held", `(i64.shr_u ${get("$held")} ${wide(i32("and", "$count", 56))})`)}
     ${set("$count", i32("and", "$count", 7))}`;
-  return `(func (export "emit") (param $bit i32) (result i32)
-    (local $out i32) (local $count i32) (local $next i32) (local $token i32) (local $word i32) (local $held i64)
-    ${set("$out", i32("shr_u", "$bit", 3))} ${set("$count", i32("and", "$bit", 7))}
+  const body = `${set("$out", i32("shr_u", "$bit", 3))} ${set("$count", i32("and", "$bit", 7))}
     ${set("$held", wide(i32("and", i32("load8_u", "$out"), i32("sub", i32("shl", 1, "$count"), 1))))}
-    ${each("$next", LAYOUT.tokens, i32("load", LAYOUT.tokensEnd), 4, body)}
-    (i64.store ${get("$out")} ${get("$held")})
-    ${add(i32("shl", "$out", 3), "$count")})`;
+    ${each("$next", LAYOUT.tokens, i32("load", LAYOUT.tokensEnd), 4, token)}
+    (i64.store ${get("$out")} ${get("$held")})`;
+  const locals = { i32: "$out $count $next $token $word", i64: "$held" };
+  return exported("emit", { i32: "$bit" }, locals, body, add(i32("shl", "$out", 3), "$count"));
 }
 
 export const deflateKernels = defineKernels<DeflateKernels>(() => `${tokenise()} ${emit()}`);

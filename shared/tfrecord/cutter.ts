@@ -1,5 +1,7 @@
 import { maskedChecksum } from "./checksum.js";
-import { FOOTER_BYTES, frameSize, HEADER_BYTES } from "./frame.js";
+import { FOOTER_BYTES, FRAMING_BYTES, frameSize, HEADER_BYTES, isSoundHeader } from "./frame.js";
+import { MAX_RECORD_BYTES } from "./limits.js";
+import { describeStart } from "./other-kinds.js";
 
 /** A place in a file. Records count from 1, and offsets are in uncompressed bytes. */
 export interface Position {
@@ -16,7 +18,10 @@ export interface Damage extends Position {
 export class FrameCutter {
   /** Of the first byte that is neither given out nor passed over. */
   readonly position: Position;
-  private held: Buffer[] = [];
+  /** The declared size of a record that is over the limit. Cutting stops at its header. */
+  oversize: number | undefined;
+  /** Part of a header, or room for the awaited frame. Room takes no memory until it is filled. */
+  private held: Buffer = Buffer.alloc(0);
   private heldBytes = 0;
   /** The size of the frame that is partly held, once its header is whole. */
   private awaited: number | undefined;
@@ -26,12 +31,13 @@ export class FrameCutter {
   constructor(
     from: Position = { record: 1, offset: 0 },
     private readonly stop = Number.POSITIVE_INFINITY,
+    readonly maxRecordBytes = MAX_RECORD_BYTES,
   ) {
     this.position = { ...from };
   }
 
   get stopped(): boolean {
-    return this.position.offset >= this.stop;
+    return this.position.offset >= this.stop || this.oversize !== undefined;
   }
 
   /** What the chunk completes, in order. Frames are views of the chunk where they can be. */
@@ -39,16 +45,13 @@ export class FrameCutter {
     const found: Array<Buffer | Damage> = [];
     let rest = chunk;
     if (this.awaited !== undefined) {
-      const missing = this.awaited - this.heldBytes;
-      if (chunk.length < missing) {
-        this.held.push(chunk);
-        this.heldBytes += chunk.length;
-        return found;
-      }
-      this.scan(Buffer.concat([...this.held, chunk.subarray(0, missing)]), found);
-      rest = chunk.subarray(missing);
+      const copied = chunk.copy(this.held, this.heldBytes);
+      this.heldBytes += copied;
+      if (this.heldBytes < this.awaited) return found;
+      this.scan(this.held, found);
+      rest = chunk.subarray(copied);
     }
-    this.scan(this.heldBytes > 0 ? Buffer.concat([...this.held, rest]) : rest, found);
+    this.scan(this.heldBytes > 0 ? Buffer.concat([this.held, rest]) : rest, found);
     return found;
   }
 
@@ -69,8 +72,13 @@ export class FrameCutter {
     while (at + HEADER_BYTES <= bytes.length && position.offset < this.stop) {
       const size = frameSize(bytes, at);
       if (size === undefined) {
+        if (!this.lost && isSoundHeader(bytes, at)) {
+          this.oversize = Number(bytes.readBigUInt64LE(at));
+          break;
+        }
         if (!this.lost) {
-          found.push({ ...position, kind: "corrupt", detail: "its length fails its checksum" });
+          const detail = (position.offset === 0 && describeStart(bytes)) || "its length fails its checksum";
+          found.push({ ...position, kind: "corrupt", detail });
           position.record++;
         }
         this.lost = true;
@@ -79,6 +87,10 @@ export class FrameCutter {
         continue;
       }
       this.lost = false;
+      if (size - FRAMING_BYTES > this.maxRecordBytes) {
+        this.oversize = size - FRAMING_BYTES;
+        break;
+      }
       if (at + size > bytes.length) {
         this.awaited = size;
         break;
@@ -92,6 +104,9 @@ export class FrameCutter {
       position.record++;
     }
     this.heldBytes = bytes.length - at;
-    this.held = this.heldBytes > 0 ? [bytes.subarray(at)] : [];
+    this.held = bytes.subarray(at);
+    if (this.awaited === undefined) return;
+    this.held = Buffer.allocUnsafe(this.awaited);
+    bytes.copy(this.held, 0, at);
   }
 }

@@ -15,13 +15,12 @@ export {
   FOOTER_BYTES,
   FRAMING_BYTES,
   frameEnds,
-  frameParts,
   frameRecord,
-  frameRecords,
   frameSize,
   HEADER_BYTES,
   recordOf,
 } from "./frame.js";
+export { MAX_PRINTED_BYTES, MAX_RECORD_BYTES } from "./limits.js";
 export { type BytesPreview, type FeaturePreview, previewRecord, type RecordPreview } from "./preview.js";
 export { damagedRecord, describeDamage, type ReadOptions, readFrames, readRecords } from "./read.js";
 export { decodeTensor, encodeTensor, type Tensor } from "./tensor.js";

@@ -1,8 +1,9 @@
 /** A record as plain data, for people and for JSON. */
 import { isUtf8 } from "node:buffer";
-import { hasCode } from "../errors/index.js";
-import { compareText } from "../text/index.js";
+import { hasCode, InputError } from "../errors/index.js";
+import { compareText, formatBytes } from "../text/index.js";
 import { decodeSequenceExample, type Feature, type SequenceExample } from "./decode-example.js";
+import { MAX_PRINTED_BYTES } from "./limits.js";
 
 /** `size` is of the whole value, of which this may be only the start. */
 export type BytesPreview = { size: number } & ({ text: string } | { base64: string });
@@ -29,7 +30,7 @@ type Lengths = typeof BRIEF;
 
 function previewBytes(bytes: Buffer, most: Lengths): BytesPreview {
   const size = bytes.length;
-  const text = isUtf8(bytes) ? bytes.toString() : undefined;
+  const text = isUtf8(bytes) ? bytes.toString("utf8", 0, Math.min(size, MAX_PRINTED_BYTES)) : undefined;
   if (text === undefined || /[^\P{Cc}\t\r\n]/u.test(text))
     return { size, base64: bytes.subarray(0, most.binary).toString("base64") };
   return { size, text: text.length > most.text ? text.slice(0, most.text).replace(/\p{Cs}$/u, "") : text };
@@ -43,15 +44,15 @@ function previewFloat(value: number): number | string {
   return Number(value.toPrecision(digits));
 }
 
-function previewFeature({ bytes, float, int64 }: Feature, most: Lengths): FeaturePreview {
+function previewFeature({ bytes, float, int64, omitted = 0 }: Feature, most: Lengths): FeaturePreview {
   const of = <T>(
     type: FeaturePreview["type"],
     all: T[],
     show: (one: T) => number | string | BytesPreview,
   ): FeaturePreview => ({
     type,
-    count: all.length,
-    values: all.slice(0, most.values).map(show),
+    count: all.length + omitted,
+    values: all.map(show),
   });
   if (bytes) return of("bytes", bytes, (one) => previewBytes(one, most));
   if (float) return of("float", float, previewFloat);
@@ -65,9 +66,9 @@ function mapByName<T, R>(map: Record<string, T>, change: (value: T) => R): Recor
   return Object.fromEntries(entries.map(([name, value]) => [name, change(value)]));
 }
 
-function tryDecoding(record: Buffer): SequenceExample {
+function tryDecoding(record: Buffer, most: Lengths): SequenceExample {
   try {
-    return decodeSequenceExample(record);
+    return decodeSequenceExample(record, most.values);
   } catch (error) {
     if (!hasCode(error, "malformed-record")) throw error;
     return { context: {}, featureLists: {} };
@@ -77,7 +78,13 @@ function tryDecoding(record: Buffer): SequenceExample {
 export function previewRecord(record: Buffer, full = false): RecordPreview {
   const most = full ? WHOLE : BRIEF;
   const size = record.length;
-  const { context, featureLists: lists } = tryDecoding(record);
+  if (full && size > MAX_PRINTED_BYTES) {
+    const problem = `A record of ${formatBytes(size)} is too large to print whole`;
+    throw new InputError("record-too-large", `${problem}, and the limit is ${MAX_PRINTED_BYTES / 2 ** 20} MiB`, {
+      fix: "Leave out --full.",
+    });
+  }
+  const { context, featureLists: lists } = tryDecoding(record, most);
   const features = mapByName(context, (feature) => previewFeature(feature, most));
   if (Object.keys(lists).length > 0) {
     const featureLists = mapByName(lists, (steps) => ({

@@ -1,10 +1,11 @@
 import type { ByteSource } from "../archives/source.js";
 import { InputError } from "../errors/index.js";
-import { formatNumber } from "../text/index.js";
+import { formatBytes, formatNumber } from "../text/index.js";
 import { loadNativeChecksum } from "./checksum.js";
 import { BrokenStream, type Compression, compressionOf, inflate } from "./compression.js";
 import { type Damage, FrameCutter } from "./cutter.js";
 import { HEADER_BYTES, recordOf } from "./frame.js";
+import { MAX_RECORD_BYTES } from "./limits.js";
 
 export interface ReadOptions {
   /** With this, damage is reported and passed over. Without it, damage fails the read. */
@@ -21,6 +22,15 @@ export function describeDamage(file: string, { record, offset, kind, detail }: D
 
 export function damagedRecord(file: string, damage: Damage, fix = "Copy or make the file again."): InputError {
   return new InputError(`${damage.kind}-record`, describeDamage(file, damage), { fix });
+}
+
+function recordTooLarge(file: string, { position, oversize = 0, maxRecordBytes }: FrameCutter): InputError {
+  const record = `The record at uncompressed offset ${position.offset} of ${file}`;
+  const limit = `${formatNumber(maxRecordBytes / 2 ** 20)} MiB`;
+  const elsewhere = oversize <= MAX_RECORD_BYTES ? ", or run on one machine" : "";
+  return new InputError("record-too-large", `${record} is ${formatBytes(oversize)}, and the limit is ${limit}`, {
+    fix: `Write its data as several records${elsewhere}.`,
+  });
 }
 
 async function* uncompressed(source: ByteSource, known: Compression | undefined): AsyncGenerator<Buffer> {
@@ -66,6 +76,7 @@ export async function* readFrames(source: ByteSource, options: ReadOptions = {})
         report(found);
       }
       if (frames.length > 0) yield frames;
+      if (cutter.oversize !== undefined) throw recordTooLarge(source.name, cutter);
       if (cutter.stopped) return;
     }
   } catch (error) {

@@ -1,6 +1,6 @@
 /** A TensorProto, as `tf.io.serialize_tensor` writes it and `tf.io.parse_tensor` reads it. */
-import { readFloat, readInt64, readNumbers } from "./decode-example.js";
-import { bytesOf, DELIMITED, FIXED32, field, malformed, tag, VARINT, varints, WireReader } from "./wire.js";
+import { FLOATS, INT64S, readValues } from "./decode-example.js";
+import { bytesOf, DELIMITED, field, malformed, tag, VARINT, varints, WireReader } from "./wire.js";
 
 /** Values are row-major. An empty shape is a scalar's. */
 export interface Tensor {
@@ -28,7 +28,7 @@ export function encodeTensor(values: Tensor["values"], shape: readonly number[] 
 }
 
 function readSize(dimension: WireReader): number {
-  return Number(readNumbers(dimension, 1, VARINT, readInt64, []).at(-1) ?? 0);
+  return Number(readValues(dimension, 1, INT64S).at(-1) ?? 0);
 }
 
 /** Fails with `malformed-record`, as it does for any type but float32 and int64. */
@@ -45,20 +45,20 @@ export function decodeTensor(encoded: Uint8Array): Tensor {
     else if (fieldTag === tag(FIELDS.content, DELIMITED)) content = message.delimited();
     else message.skip(fieldTag);
   }
-  const values = message.failed ? undefined : readValues(bytes, dtype, content);
+  const values = message.failed ? undefined : valuesOf(bytes, dtype, content);
   if (values?.length !== countOf(shape)) throw malformed("a float32 or int64 tensor");
   return { shape, values };
 }
 
 /** `tf.make_tensor_proto` lists a single value in a field of its own type. */
-function readValues(bytes: Buffer, dtype: number, content: Buffer | undefined): Tensor["values"] | undefined {
+function valuesOf(bytes: Buffer, dtype: number, content: Buffer | undefined): Tensor["values"] | undefined {
   // The copy aligns the values.
   const copy = content && Uint8Array.from(content).buffer;
   if (dtype === FLOAT32) {
-    if (!copy) return Float32Array.from(readNumbers(new WireReader(bytes), FIELDS.floats, FIXED32, readFloat, []));
+    if (!copy) return Float32Array.from(readValues(new WireReader(bytes), FIELDS.floats, FLOATS));
     return copy.byteLength % 4 === 0 ? new Float32Array(copy) : undefined;
   }
   if (dtype !== INT64) return undefined;
-  if (!copy) return BigInt64Array.from(readNumbers(new WireReader(bytes), FIELDS.int64s, VARINT, readInt64, []));
+  if (!copy) return BigInt64Array.from(readValues(new WireReader(bytes), FIELDS.int64s, INT64S));
   return copy.byteLength % 8 === 0 ? new BigInt64Array(copy) : undefined;
 }

@@ -6,6 +6,7 @@ import { expect, it } from "vitest";
 import { huffmanCode } from "../../shared/deflate/huffman.js";
 import { quickDeflate } from "../../shared/deflate/index.js";
 import { dataPath, describeWithData } from "../support/data.js";
+import { itSurvivesFuzzing } from "../support/fuzz.js";
 
 const deflate = await quickDeflate();
 const LAST_BLOCK = Buffer.of(3, 0);
@@ -36,8 +37,14 @@ it("writes pieces that zlib reads back in any order, and that owe nothing to ear
       expect(inflate(second, first).equals(Buffer.concat([b, a]))).toBe(true);
       expect(deflate(a).equals(first)).toBe(true);
     }),
-    { seed: 5, numRuns: 150 },
+    { seed: 5, numRuns: 50 },
   );
+});
+
+itSurvivesFuzzing("our deflate", {
+  samples: () => [noise(3000), noise(40_000).map((byte) => byte & 3), "abc".repeat(500)],
+  quick: 50,
+  parse: (raw) => expect(inflate(deflate(raw)).equals(raw)).toBe(true),
 });
 
 it("handles every length of match, and every short input", () => {

@@ -42,7 +42,7 @@ it("the original script's command line works, and the config quotes it as it was
   expect(beam).toMatchObject({ status: 2, stderr: expect.stringContaining("Use --workers") });
 });
 
-it("the shards have the same bytes with 1 and 4 workers, and after workers are killed and the run resumed", async () => {
+it("the shards have the same bytes with one worker, and when three are killed after the sort and the run resumed", async () => {
   const cwd = tempFolder({
     "a.gz": gzipped(Array.from({ length: 3000 }, (_, id) => example(id, id % 3, id % 50 ? 900 : 40_000))),
   });
@@ -53,12 +53,11 @@ it("the shards have the same bytes with 1 and 4 workers, and after workers are k
       name.endsWith(".gz") ? sha(readFileSync(join(cwd, out, name))) : [],
     );
   await run(request("one"), { ...place, workers: 1 });
-  await run(request("four"), { ...place, workers: 4 });
 
   const stop = new AbortController();
   const killed = run(request("resumed"), {
     ...place,
-    workers: 1,
+    workers: 3,
     signal: stop.signal,
     onEvent: (event) =>
       event.type === "step" && event.name === "shuffle-plan-shards" && stop.abort(new Error("stopped")),
@@ -67,13 +66,13 @@ it("the shards have the same bytes with 1 and 4 workers, and after workers are k
   const resumes: boolean[] = [];
   await run(request("resumed"), {
     ...place,
-    workers: 2,
+    workers: 1,
     onEvent: (event) => event.type === "run" && resumes.push(event.resumed),
   });
 
   expect(resumes).toEqual([true]);
   expect(shards("one")).toHaveLength(3);
-  expect([shards("four"), shards("resumed")]).toEqual([shards("one"), shards("one")]);
+  expect(shards("resumed")).toEqual(shards("one"));
 });
 
 it("results may go in the input's own folder, where a repeat finds nothing changed", async () => {

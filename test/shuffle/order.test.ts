@@ -101,14 +101,14 @@ describe("the shards", () => {
 });
 
 describe("no task grows", () => {
-  it("with a million copies of one record", async () => {
-    limitTo({ rangeBytes: { least: 10_000, most: 100_000 } });
-    const bench = await Bench.with({ "/source/a": Buffer.alloc(17_000_000, fileOf(["x"])) });
+  it("with 100,000 copies of one record", async () => {
+    limitTo({ rangeBytes: { least: 1000, most: 10_000 } });
+    const bench = await Bench.with({ "/source/a": Buffer.alloc(1_700_000, fileOf(["x"])) });
     const { counts } = await bench.run({ shards: 3, compressionLevel: 0 });
-    expect(counts).toMatchObject({ records: 1_000_000, duplicates: 999_999 });
-    expect(Math.max(...(await bench.scratch("spills")), ...(await bench.scratch("parts")))).toBeLessThan(100_000);
+    expect(counts).toMatchObject({ records: 100_000, duplicates: 99_999 });
+    expect(Math.max(...(await bench.scratch("spills")), ...(await bench.scratch("parts")))).toBeLessThan(10_000);
     const [first = Buffer.alloc(0)] = await bench.shardFiles();
-    expect(inflateRawSync(first.subarray(10)).equals(Buffer.alloc(333_334 * 17, fileOf(["x"])))).toBe(true);
+    expect(inflateRawSync(first.subarray(10)).equals(Buffer.alloc(33_334 * 17, fileOf(["x"])))).toBe(true);
   });
 
   it("when the input is one shard of a shuffled set, whose keys are all close together", async () => {

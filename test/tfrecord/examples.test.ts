@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import protobuf from "protobufjs";
 import { describe, expect, it } from "vitest";
 import {
   decodeExample,
@@ -7,7 +8,10 @@ import {
   encodeExample,
   encodeTensor,
   findFeature,
+  MAX_PRINTED_BYTES,
+  previewRecord,
 } from "../../shared/tfrecord/index.js";
+import { itSurvivesFuzzing } from "../support/fuzz.js";
 import { hex } from "./support.js";
 
 const SEEDED = { seed: 5, numRuns: 100 };
@@ -19,7 +23,60 @@ const feature = fc.oneof(
   fc.array(int64).map((values) => ({ int64: values })),
 );
 
+const theirType = (packed: boolean) =>
+  protobuf
+    .parse(`syntax = "proto3";
+      message Bytes { repeated bytes value = 1; }
+      message Floats { repeated float value = 1 [packed = ${packed}]; }
+      message Int64s { repeated int64 value = 1 [packed = ${packed}]; }
+      message Feature { oneof kind { Bytes bytes = 1; Floats float = 2; Int64s int64 = 3; } }
+      message Features { map<string, Feature> feature = 1; }
+      message Example { Features features = 1; }`)
+    .root.lookupType("Example");
+
 describe("an Example", () => {
+  it.each([true, false])("is what protobufjs writes (packed: %s), and protobufjs reads ours", (packed) => {
+    const type = theirType(packed);
+    const names = fc.string({ unit: "grapheme" }).filter((name) => !(name in {}));
+    const property = fc.property(fc.dictionary(names, feature), (features) => {
+      const lists = Object.entries(features).flatMap(([name, one]) =>
+        Object.entries<unknown[]>(one).map(([kind, all]) => [
+          name,
+          { [kind]: { value: kind === "int64" ? all.map(String) : all } },
+        ]),
+      );
+      const plain = { features: { feature: Object.fromEntries(lists) } };
+      expect(decodeExample(type.encode(type.fromObject(plain)).finish())).toEqual(features);
+      expect(
+        type.toObject(type.decode(encodeExample(features)), { longs: String, arrays: true, objects: true }),
+      ).toEqual(plain);
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 40 });
+  });
+
+  it("gives only the values that are asked for, and counts the rest", () => {
+    const record = encodeExample({ label: { int64: [7, -1, 300] }, x: { float: new Float32Array(1000) } });
+    expect(findFeature(record, Buffer.from("label"), 0, record.length, 1)).toEqual({ int64: [7n], omitted: 2 });
+    expect(previewRecord(record).features?.x).toEqual({ type: "float", count: 1000, values: Array(8).fill(0) });
+  });
+
+  it("is printed whole only up to a limit", () => {
+    const record = Buffer.alloc(MAX_PRINTED_BYTES + 1);
+    expect(() => previewRecord(record, true)).toThrow("the limit is 16 MiB");
+  });
+
+  itSurvivesFuzzing("Examples", {
+    samples: () => [
+      encodeExample({ label: { int64: [-1, 2] }, x: { float: [0.1, 1e-40] }, t: { bytes: ["é", ""] } }),
+      hex(`${PACKED} 12 13 0a 11 0a 01 78 12 0c 0a 04 1a 02 08 01 0a 04 1a 02 08 05`),
+    ],
+    parse(record) {
+      const label = findFeature(record, Buffer.from("label"));
+      JSON.stringify([previewRecord(record), previewRecord(record, true)]);
+      expect(decodeExample(record).label).toEqual(label);
+    },
+  });
+
   it("is written packed, whatever the order of its features", () => {
     expect(encodeExample({ label: { int64: [2] } })).toEqual(hex(PACKED));
     expect(encodeExample({ a: { float: [1] }, b: { bytes: ["é"] } })).toEqual(
@@ -72,6 +129,11 @@ describe("an Example", () => {
 });
 
 describe("a tensor", () => {
+  itSurvivesFuzzing("tensors", {
+    samples: () => [encodeTensor(Float32Array.of(1, 2, 3, 4), [2, 2]), hex("08 09 12 00 50 07")],
+    parse: decodeTensor,
+  });
+
   it("has TensorFlow's bytes", () => {
     expect(encodeTensor(BigInt64Array.of(1n, -1n))).toEqual(
       hex("08 09 12 04 12 02 08 02 22 10 0100000000000000 ffffffffffffffff"),

@@ -2,8 +2,15 @@ import { createHash } from "node:crypto";
 import { deflateSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { compressionOf, frameRecord, loadNativeChecksum } from "../../shared/tfrecord/index.js";
-import { fileOf, flipped, hex, recordsIn, salvage } from "./support.js";
+import {
+  compressionOf,
+  FrameCutter,
+  frameRecord,
+  loadNativeChecksum,
+  MAX_RECORD_BYTES,
+} from "../../shared/tfrecord/index.js";
+import { itSurvivesFuzzing } from "../support/fuzz.js";
+import { fileOf, flipped, headerOf, hex, recordsIn, salvage } from "./support.js";
 
 const SEEDED = { seed: 5, numRuns: 60 };
 const noise = (seed: number, outputLength: number): Buffer =>
@@ -105,4 +112,55 @@ describe("damage", () => {
     expect(records).toHaveLength(250);
     expect(damage).toMatchObject([{ record: 251, offset: 250_000, kind: "truncated" }]);
   });
+});
+
+describe("a declared length", () => {
+  it.each([MAX_RECORD_BYTES + 1, 2 ** 31, 2 ** 32, 2 ** 63])(
+    "of %d is refused at its header, and is no damage",
+    async (size) => {
+      await expect(salvage(gzipSync(Buffer.concat([three, headerOf(size)])))).rejects.toMatchObject({
+        code: "record-too-large",
+        message: expect.stringMatching(/offset 64 of a.tfrecord is .*, and the limit is 1,024 MiB/),
+      });
+    },
+  );
+
+  it("within the limit, in a short file, is a cut", async () => {
+    expect((await salvage(headerOf(MAX_RECORD_BYTES))).damage).toMatchObject([{ kind: "truncated" }]);
+  });
+
+  it("may be just a lower limit, past which the fix is one machine", async () => {
+    const read = (limit: number) => recordsIn(three, 5, { cutter: new FrameCutter(undefined, undefined, limit) });
+    expect(await read(6)).toHaveLength(3);
+    await expect(read(5)).rejects.toMatchObject({ fix: expect.stringContaining("one machine") });
+  });
+});
+
+it.each([
+  ["compressed twice", gzipSync(gzipSync(three))],
+  ["a zip archive", Buffer.from("PK\x03\x04".padEnd(30, "\0"))],
+  ["a tar archive", gzipSync(`${"a.tfrecord".padEnd(257, "\0")}ustar`)],
+  ["a Git LFS pointer", Buffer.from("version https://git-lfs.github.com/spec/v1")],
+  ["text", Buffer.from("\uFEFFid,label\r\n1,wren\r\n")],
+])("a file that is %s is said to be", async (what, file) => {
+  await expect(recordsIn(file)).rejects.toThrow(`the file is ${what}`);
+});
+
+const WRITTEN = ["", "first", "x".repeat(300), noise(3, 200).toString("latin1")];
+const sample = fileOf(WRITTEN.map((text) => Buffer.from(text, "latin1")));
+
+itSurvivesFuzzing("TFRecord files", {
+  samples: () => [
+    sample,
+    gzipSync(sample),
+    deflateSync(sample),
+    Buffer.concat([gzipSync(sample), gzipSync(sample, { level: 0 })]),
+  ],
+  quick: 100,
+  async parse(file) {
+    const whole = await salvage(file, file.length + 1);
+    expect(whole.records.filter((record) => !WRITTEN.includes(record))).toEqual([]);
+    const inPieces = await salvage(file, 37);
+    expect([inPieces.records, inPieces.damage.length]).toEqual([whole.records, whole.damage.length]);
+  },
 });

@@ -1,10 +1,19 @@
 import { collect } from "../../shared/collections/index.js";
+import { maskedChecksum } from "../../shared/tfrecord/checksum.js";
 import { type Damage, frameRecord, type ReadOptions, readRecords } from "../../shared/tfrecord/index.js";
 
 export const hex = (text: string): Buffer => Buffer.from(text.replaceAll(" ", ""), "hex");
 
 export function fileOf(records: ReadonlyArray<Uint8Array | string>): Buffer {
   return Buffer.concat(records.map((record) => frameRecord(Buffer.from(record))));
+}
+
+/** A sound header, with no record after it. */
+export function headerOf(size: number): Buffer {
+  const header = Buffer.alloc(12);
+  header.writeBigUInt64LE(BigInt(size));
+  header.writeUInt32LE(maskedChecksum(header, 0, 8), 8);
+  return header;
 }
 
 export function recordsIn(file: Buffer, chunkBytes = 65_536, options?: ReadOptions): Promise<Buffer[]> {

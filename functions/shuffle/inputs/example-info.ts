@@ -5,7 +5,8 @@ import { groupBy } from "../../../shared/collections/index.js";
 import { InputError, messageOf } from "../../../shared/errors/index.js";
 import { baseName, parent } from "../../../shared/locations/index.js";
 import type { ObjectInfo, ObjectReader } from "../../../shared/ports/objects.js";
-import { INFO_NAME } from "../names.js";
+import { INFO_NAME } from "../files.js";
+import { MAX_INFO_BYTES } from "../limits.js";
 import { filesIn } from "./patterns.js";
 
 const info = z.object({ shape: z.unknown().optional(), channels: z.unknown().optional() });
@@ -30,17 +31,25 @@ export async function findInfos(objects: ObjectReader, inputs: ObjectInfo[]): Pr
   return [...found];
 }
 
+/** Stops just past the limit, which `layoutOf` then refuses. */
+export function readInfo(objects: ObjectReader, uri: string): Promise<Buffer> {
+  return objects.read(uri, { start: 0, end: MAX_INFO_BYTES + 1 });
+}
+
 /** What must agree among the examples of one dataset, in words. */
 export function layoutOf(bytes: Buffer, uri: string): string {
+  const refuse = (problem: string): InputError =>
+    new InputError("bad-example-info", `${uri} is not the JSON that DeepVariant writes: ${problem}`, {
+      fix: "Copy or make the file again, in UTF-8.",
+    });
+  if (bytes.length > MAX_INFO_BYTES) throw refuse(`it is over ${MAX_INFO_BYTES / 2 ** 20} MiB`);
+  if (bytes.includes(0)) throw refuse("it is in UTF-16, or is not text");
   try {
     const { shape = null, channels = null } = info.parse(JSON.parse(new TextDecoder().decode(bytes)));
     return `shape ${JSON.stringify(shape)} and channels ${JSON.stringify(channels)}`;
   } catch (cause) {
-    const problem = cause instanceof SyntaxError ? messageOf(cause) : "it holds no object";
-    throw new InputError("bad-example-info", `${uri} is not the JSON that DeepVariant writes: ${problem}`, {
-      fix: "Copy or make the file again, in UTF-8.",
-      cause,
-    });
+    if (cause instanceof SyntaxError) throw refuse(messageOf(cause));
+    throw refuse(cause instanceof RangeError ? "it is nested too deeply" : "it holds no object");
   }
 }
 
@@ -48,7 +57,7 @@ export function layoutOf(bytes: Buffer, uri: string): string {
 export async function agreedInfo(objects: ObjectReader, sides: ObjectInfo[]): Promise<string | undefined> {
   const read = async ({ uri }: ObjectInfo): Promise<{ uri: string; layout: string }> => ({
     uri,
-    layout: layoutOf(await objects.read(uri), uri),
+    layout: layoutOf(await readInfo(objects, uri), uri),
   });
   const [first, ...rest] = await pMap(sides, read, { concurrency: 16 });
   const other = rest.find(({ layout }) => layout !== first?.layout);

@@ -5,7 +5,8 @@ import { baseName, join, parent, within } from "../../../shared/locations/index.
 import type { ObjectInfo, ObjectReader } from "../../../shared/ports/objects.js";
 import { isClutter } from "../../../shared/tables/index.js";
 import { counted } from "../../../shared/text/index.js";
-import { shardSuffix } from "../names.js";
+import { shardSuffix } from "../files.js";
+import { pathMatcher } from "./wildcards.js";
 
 const MAGIC = /[*?]|\[.+\]/;
 const SHARDED = /^(.*)@(\d{1,5})(\.[^/]+)?$/;
@@ -22,37 +23,6 @@ export function filesIn(objects: ObjectReader, folder: string): Promise<ObjectIn
   return collect(objects.list(folder, { skipFolder: (inner) => inner !== folder }));
 }
 
-/** Only `*`, `?` and `[...]` are special. Glob libraries also take parentheses and braces, which file names have. */
-function matcherOf(segment: string): (name: string) => boolean {
-  const source = segment.replace(/\*+|\?|\[!?\]?[^\]]*\]|[\\^$.+()[\]{}|]/g, (sign) => {
-    if (sign.startsWith("*")) return ".*";
-    if (sign === "?") return ".";
-    return sign.length > 2
-      ? `[${sign
-          .slice(1, -1)
-          .replace(/[\\[\]^]/g, "\\$&")
-          .replace(/^!/, "^")}]`
-      : sign.replace(/./g, "\\$&");
-  });
-  try {
-    const pattern = new RegExp(`^${source}$`, "su");
-    return (name) => name === segment || pattern.test(name);
-  } catch {
-    // A range that runs backwards, as in [2024-01].
-    return (name) => name === segment;
-  }
-}
-
-type Segment = "**" | ((name: string) => boolean);
-
-/** With `partly`, whether something under the path could match. */
-function matches([segment, ...segments]: Segment[], names: string[], partly: boolean): boolean {
-  const [name, ...rest] = names;
-  if (segment === undefined || name === undefined) return partly ? segment !== undefined : segment === name;
-  if (segment !== "**") return segment(name) && matches(segments, rest, partly);
-  return segments.length === 0 || matches(segments, names, partly) || matches([segment, ...segments], rest, partly);
-}
-
 export async function isFolder(objects: ObjectReader, location: string): Promise<boolean> {
   for await (const _first of objects.list(location)) return true;
   return false;
@@ -65,9 +35,8 @@ async function glob(objects: ObjectReader, pattern: string): Promise<{ root: str
   for (; MAGIC.test(root) && parent(root) !== root && !(await isFolder(objects, root)); root = parent(root)) {
     names.unshift(baseName(root));
   }
-  const segments = (names.length > 0 ? names : ["**"]).map((name): Segment => (name === "**" ? name : matcherOf(name)));
-  const fits = (uri: string, partly: boolean): boolean =>
-    matches(segments, within(root, uri)?.split("/") ?? [], partly);
+  const matches = pathMatcher(names.length > 0 ? names : ["**"]);
+  const fits = (uri: string, partly: boolean): boolean => matches(within(root, uri)?.split("/") ?? [], partly);
   const found: ObjectInfo[] = [];
   for await (const info of objects.list(root, { skipFolder: (folder) => !fits(folder, true) })) {
     if (fits(info.uri, false)) found.push(info);

@@ -5,6 +5,8 @@ import type { ObjectInfo, ObjectReader } from "../../../shared/ports/objects.js"
 import { compressionOf, FrameCutter } from "../../../shared/tfrecord/index.js";
 
 const SAMPLE_BYTES = 32 * 1024;
+/** A sample may inflate to millions of records, and only those in this much are counted. */
+const COUNTED_BYTES = 2 ** 20;
 
 export interface Surveyed {
   uri: string;
@@ -20,7 +22,8 @@ export async function survey(objects: ObjectReader, { uri, size }: ObjectInfo): 
   const compression = compressionOf(start);
   const sample = compression === "none" ? start : inflateStart(start, compression);
   const scale = size / Math.max(1, start.length);
-  const records = Math.ceil(new FrameCutter().cut(sample).length * scale);
+  const found = new FrameCutter().cut(sample.subarray(0, COUNTED_BYTES)).length;
+  const records = Math.ceil(found * scale * Math.max(1, sample.length / COUNTED_BYTES));
   return { uri, size, plain: compression === "none", uncompressed: Math.ceil(sample.length * scale), records };
 }
 

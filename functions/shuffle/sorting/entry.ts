@@ -53,7 +53,7 @@ export function fillHead(head: Buffer, frame: Buffer, salt: Buffer | undefined):
 
 /** The first value of the int64 feature `label`. */
 export function labelOf(bytes: Buffer, frameAt = 0, frameEnd = bytes.length): bigint | undefined {
-  return findFeature(bytes, LABEL, frameAt + HEADER_BYTES, frameEnd - FOOTER_BYTES)?.int64?.[0];
+  return findFeature(bytes, LABEL, frameAt + HEADER_BYTES, frameEnd - FOOTER_BYTES, 1)?.int64?.[0];
 }
 
 /** Gives a large record's body, and changes its head to suit. */

@@ -5,6 +5,7 @@ import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { defineTask } from "../../../shared/runs/tasks.js";
 import { type Damage, damagedRecord, FrameCutter, readFrames } from "../../../shared/tfrecord/index.js";
 import { type Piece, piece } from "../inputs/pieces.js";
+import { MAX_CLOUD_RECORD_BYTES } from "../limits.js";
 import { shuffleRequest } from "../request.js";
 import { deflaterAt } from "../shards/deflate.js";
 import { spill } from "../sorting/spill.js";
@@ -70,8 +71,9 @@ export const scatter = defineTask({
   item: z.array(piece),
   output: scattered,
 
-  async run({ items: [pieces = []], tick }, run, { objects }) {
+  async run({ items: [pieces = []], tick }, run, { objects, settings }) {
     const { compressionLevel, skipCorrupt } = run.request;
+    const maxRecordBytes = settings.stack ? MAX_CLOUD_RECORD_BYTES : undefined;
     const spiller = new Spiller(run, await deflaterAt(compressionLevel));
     const found: Pick<Scattered, "damaged" | "damage" | "stretch"> = {
       damaged: { corrupt: 0, truncated: 0 },
@@ -85,7 +87,7 @@ export const scatter = defineTask({
         found.damaged[damage.kind]++;
         if (found.damage.length < DAMAGE_LISTED) found.damage.push({ uri, ...damage });
       };
-      const cutter = new FrameCutter({ record: 1, offset: stretch?.start ?? 0 }, stretch?.stop);
+      const cutter = new FrameCutter({ record: 1, offset: stretch?.start ?? 0 }, stretch?.stop, maxRecordBytes);
       for await (const frames of framesOf(objects, one, cutter, onDamage)) await spiller.add(frames);
       if (stretch) {
         // A record that the file's end cuts short may reach past this stretch too.

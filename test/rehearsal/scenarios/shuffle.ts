@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { shardSuffix } from "../../../functions/shuffle/names.js";
+import { shardSuffix } from "../../../functions/shuffle/files.js";
 import type { TrainyardArgs } from "../../../infra/index.js";
 import { examples, gzipped, info, inHashOrder, noise } from "../../shuffle/support.js";
 import { fileOf } from "../../tfrecord/support.js";
