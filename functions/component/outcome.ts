@@ -2,16 +2,6 @@ import { z } from "zod";
 import { outcome } from "../../shared/define/pipeline.js";
 import { builtImage } from "./builders/builder.js";
 
-/** The files with fixed names, by their keys in the outcome's outputs. */
-export const FILES = {
-  component: "component.yaml",
-  ir: "component.ir.yaml",
-  program: "main.mjs",
-  dockerfile: "Dockerfile",
-  reference: "image.txt",
-  report: "report.html",
-} as const;
-
 /** An input or an output, as component.yaml has it. */
 export const channel = z.object({
   name: z.string(),

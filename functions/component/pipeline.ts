@@ -1,9 +1,9 @@
 import type { Pipeline } from "../../shared/define/pipeline.js";
-import { IMAGE_ARCHIVE } from "./builders/builder.js";
 import { imageStands } from "./builders/index.js";
 import { demo } from "./demo.js";
+import { FILES, IMAGE_ARCHIVE } from "./files.js";
 import { onDrop } from "./inbox.js";
-import { type ComponentOutcome, componentOutcome, FILES } from "./outcome.js";
+import { type ComponentOutcome, componentOutcome } from "./outcome.js";
 import { prepare } from "./prepare.js";
 import { type ComponentRequest, componentRequest, preparedRequest } from "./request.js";
 import { buildImage } from "./steps/build-image.js";

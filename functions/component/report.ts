@@ -1,12 +1,13 @@
 import { type Content, cards, type Html, html, renderPage, type Section } from "../../shared/report/index.js";
 import { madeBy, settingsFold } from "../../shared/report/parts.js";
 import type { RunRecord } from "../../shared/runs/record.js";
-import { formatNumber } from "../../shared/text/index.js";
+import { formatBytes, formatNumber } from "../../shared/text/index.js";
 import type { Compiled } from "./compiled.js";
-import { type ChannelSummary, type ComponentOutcome, FILES } from "./outcome.js";
+import { FILES } from "./files.js";
+import type { ChannelSummary, ComponentOutcome } from "./outcome.js";
 import type { PreparedRequest } from "./request.js";
 import { placeholderOf } from "./runtime/help.js";
-import { needInWords, sizeInWords } from "./summary.js";
+import { needInWords } from "./summary.js";
 
 export interface Contents {
   run: RunRecord;
@@ -30,7 +31,7 @@ export function componentReport({ run, request, outcome, compiled }: Contents): 
         [formatNumber(inputs), inputs === 1 ? "input" : "inputs"],
         [formatNumber(outputs), outputs === 1 ? "output" : "outputs"],
         [formatNumber(packages), packages === 1 ? "package bundled" : "packages bundled"],
-        [sizeInWords(bytes), FILES.program],
+        [formatBytes(bytes), FILES.program],
       ])}`,
     warnings: outcome.warnings,
     sections: [

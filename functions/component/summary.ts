@@ -1,9 +1,5 @@
-import { alignColumns, counted } from "../../shared/text/index.js";
+import { alignColumns, counted, formatBytes } from "../../shared/text/index.js";
 import type { ChannelSummary, ComponentOutcome } from "./outcome.js";
-
-export function sizeInWords(bytes: number): string {
-  return bytes < 1e6 ? `${Math.max(1, Math.round(bytes / 1e3))} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-}
 
 export function needInWords({ optional, default: value }: ChannelSummary): string {
   if (value !== undefined) return JSON.stringify(value);
@@ -20,7 +16,7 @@ export function summarise({ counts, metrics }: ComponentOutcome): string[][] {
   ];
   const held = [counted(files, "file"), ...(packages > 0 ? [counted(packages, "package")] : [])].join(" and ");
   return [
-    [`Component ${component.name}, from ${held}. Its main.mjs is ${sizeInWords(bytes)}.`],
+    [`Component ${component.name}, from ${held}. Its main.mjs is ${formatBytes(bytes)}.`],
     rows.length > 0 ? alignColumns([["", "Name", "Type", "Flag", "Default"], ...rows], 5) : [],
     imageLines(metrics),
   ];

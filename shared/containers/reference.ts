@@ -20,6 +20,7 @@ const HOST = new RegExp(`^(?:${LABEL}(?:\\.${LABEL})*|\\[[0-9a-f:]+\\])(?::\\d{1
 const PATH_PART = /^[a-z0-9]+(?:(?:\.|__?|-+)[a-z0-9]+)*$/;
 const TAG = /^\w[\w.-]{0,127}$/;
 const MAX_NAME_LENGTH = 255;
+const TOO_LONG = `with its registry, it is longer than ${MAX_NAME_LENGTH} characters`;
 export const DIGEST = /^sha256:[0-9a-f]{64}$/;
 
 export const NAME_FIX = "Write it as REGISTRY/NAME:TAG, such as registry.example.org/team/scorer:v1.";
@@ -38,7 +39,7 @@ export function referenceProblem(text: string): string | undefined {
 }
 
 function complaint(text: string, reason: string): string {
-  return `${JSON.stringify(text)} is not an image name: ${reason}`;
+  return `${JSON.stringify(text.length > MAX_NAME_LENGTH ? `${text.slice(0, 60)}...` : text)} is not an image name: ${reason}`;
 }
 
 export function repositoryName({ registry, path }: Repository): string {
@@ -65,7 +66,7 @@ export function isLoopback(host: string): boolean {
 function read(text: string, home?: Repository): ImageReference | string {
   if (text.includes("://")) return "it starts with a scheme, as a web address does";
   const [, name = "", tag, digest] = /^([^@]*?)(?::([^:/@]*))?(?:@(.*))?$/s.exec(text) ?? [];
-  if (name.length > MAX_NAME_LENGTH) return `it is longer than ${MAX_NAME_LENGTH} characters`;
+  if (name.length > MAX_NAME_LENGTH) return TOO_LONG;
   const parts = name.split("/");
   const host = parts.length > 1 && /[.:]|^localhost$/.test(parts[0] ?? "") ? parts.shift() : undefined;
   if (host !== undefined && !(HOST.test(host) && URL.canParse(`https://${host}`))) return "its registry is not a host";
@@ -75,9 +76,11 @@ function read(text: string, home?: Repository): ImageReference | string {
   if (tag !== undefined && !TAG.test(tag)) return "a tag is up to 128 letters, digits, dots, underscores and dashes";
   if (digest !== undefined && !DIGEST.test(digest)) return "a digest is sha256: and 64 hexadecimal digits";
 
-  if (host === undefined && home)
-    return { registry: home.registry, path: [home.path, ...parts].join("/"), tag, digest };
-  const registry = (host ?? DOCKER_HUB).toLowerCase().replace(/^(index|registry-1)\.docker\.io$/, DOCKER_HUB);
+  if (host === undefined && home) parts.unshift(home.path);
+  const given = host ?? home?.registry ?? DOCKER_HUB;
+  const registry = given.toLowerCase().replace(/^(index|registry-1)\.docker\.io$/, DOCKER_HUB);
   if (registry === DOCKER_HUB && parts.length === 1) parts.unshift("library");
-  return { registry, path: parts.join("/"), tag, digest };
+  const image = { registry, path: parts.join("/"), tag, digest };
+  // The whole name is what is stored, and read again.
+  return repositoryName(image).length > MAX_NAME_LENGTH ? TOO_LONG : image;
 }

@@ -3,11 +3,8 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { Header, type HeaderData } from "tar";
-import { compile } from "../../functions/component/compile.js";
+import { compile, readTypes } from "../../functions/component/compile.js";
 import type { ComponentRequest } from "../../functions/component/request.js";
-import { loadCompiler } from "../../functions/component/signature/compiler.js";
-import { readSignature } from "../../functions/component/signature/index.js";
-import { readTsconfig } from "../../functions/component/signature/tsconfig.js";
 import { withSource } from "../../functions/component/source/open.js";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
 import { InputError } from "../../shared/errors/index.js";
@@ -31,11 +28,10 @@ export function compiled(files: Files | string, options?: Options) {
 
 /** Reads `fn.ts` and bundles nothing. The name is as the source spells it. */
 export function signatureOf(files: Files | string) {
-  const ts = loadCompiler();
   return withSource(
     { source: entryOf(files) },
     new FolderObjects(),
-    async (source) => readSignature(ts, source, readTsconfig(ts, source), "default").signature,
+    async (source) => readTypes(source, "default").signature,
   );
 }
 

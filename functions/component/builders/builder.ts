@@ -8,6 +8,7 @@ import {
 } from "../../../shared/containers/reference.js";
 import type { Context, Pending } from "../../../shared/define/functions.js";
 import { join } from "../../../shared/locations/index.js";
+import { IMAGE_ARCHIVE } from "../files.js";
 import type { ImageOptions } from "./options.js";
 
 export type BuildSource =
@@ -20,9 +21,6 @@ export type BuildSource =
       digest: string;
       open<T>(use: (context: BuildContext) => Promise<T>): Promise<T>;
     };
-
-/** The archive's name in the output folder. */
-export const IMAGE_ARCHIVE = "image.tar";
 
 export const builtImage = z.object({
   /** REPOSITORY@DIGEST, for a component to name. */

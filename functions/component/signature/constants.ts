@@ -1,4 +1,5 @@
 import type { Expression, ObjectLiteralExpression } from "typescript";
+import { MAX_DEFAULT_PARTS } from "../limits.js";
 import type { Value } from "../runtime/signature.js";
 import type { Reading } from "./reading.js";
 
@@ -13,11 +14,17 @@ const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
 };
 
 /** An expression's value, where it can be known without running anything. A bigint's is its digits. */
-export function constantOf(reading: Reading, node: Expression, depth = 0): Value | undefined {
-  const { ts } = reading;
-  if (depth > DEEPEST) return undefined;
-  const inner = (expression: Expression): Value | undefined => constantOf(reading, expression, depth + 1);
+export function constantOf(reading: Reading, whole: Expression): Value | undefined {
+  let parts = 0;
+  const at =
+    (depth: number): Evaluate =>
+    (node) =>
+      depth > DEEPEST || ++parts > MAX_DEFAULT_PARTS ? undefined : evaluate(reading, node, at(depth + 1));
+  return at(0)(whole);
+}
 
+function evaluate(reading: Reading, node: Expression, inner: Evaluate): Value | undefined {
+  const { ts } = reading;
   if (ts.isStringLiteralLike(node)) return node.text;
   if (ts.isNumericLiteral(node)) return finite(Number(node.text));
   if (ts.isBigIntLiteral(node)) return String(BigInt(node.text.slice(0, -1)));
@@ -28,7 +35,7 @@ export function constantOf(reading: Reading, node: Expression, depth = 0): Value
     return inner(node.expression);
   if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.MinusToken) {
     const value = inner(node.operand);
-    if (ts.isBigIntLiteral(node.operand)) return `-${value}`;
+    if (ts.isBigIntLiteral(node.operand)) return value && `-${value}`;
     return typeof value === "number" ? 0 - value : undefined;
   }
   if (ts.isBinaryExpression(node)) {

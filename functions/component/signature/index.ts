@@ -1,5 +1,5 @@
 /** Reads a function's types, defaults and doc comments, without running it. */
-import { InputError } from "../../../shared/errors/index.js";
+import { hasCode, InputError, messageOf } from "../../../shared/errors/index.js";
 import { join } from "../../../shared/locations/index.js";
 import { isUsableName, kubeflowName } from "../names.js";
 import { keyOf, type Parameter, type Port, type Signature } from "../runtime/signature.js";
@@ -10,6 +10,7 @@ import { type Located, readParameters } from "./parameters.js";
 import { createProgram, type Depth } from "./program.js";
 import { Reading } from "./reading.js";
 import { type Results, readResults } from "./results.js";
+import { NOT_FOUND } from "./shapes.js";
 import type { Tsconfig } from "./tsconfig.js";
 
 export interface Read {
@@ -17,16 +18,18 @@ export interface Read {
   warnings: string[];
 }
 
-/** What the quick program cannot find is an error, never another answer, and the full one then has the last word. */
+/** What a smaller program cannot find is an error, never another answer, and a larger one then has the last word. */
 export function readSignature(ts: Compiler, source: Source, tsconfig: Tsconfig, exportName: string): Read {
-  const readAt = (depth: Depth): Read =>
-    read(new Reading(ts, createProgram(ts, source, tsconfig, depth), source), exportName, depth);
-  try {
-    return readAt("quick");
-  } catch (error) {
-    if (!(error instanceof InputError) || error.code === "bad-source") throw error;
-    return readAt("full");
-  }
+  const readAt = (depth: Depth): Read => {
+    try {
+      return read(new Reading(ts, createProgram(ts, source, tsconfig, depth), source), exportName, depth);
+    } catch (error) {
+      if (depth === "quick" && hasCode(error, "unsupported-signature", "no-such-export")) return readAt("full");
+      if (depth === "full" && messageOf(error).endsWith(NOT_FOUND)) return readAt("exhaustive");
+      throw error;
+    }
+  };
+  return readAt("quick");
 }
 
 function read(reading: Reading, exportName: string, depth: Depth): Read {
@@ -59,9 +62,9 @@ function mustParse(reading: Reading): void {
     const [error] = isOwn ? program.getSyntacticDiagnostics(file) : [];
     if (!error) continue;
     const problem = ts.flattenDiagnosticMessageText(error.messageText, " ");
-    throw new InputError("bad-source", `${reading.place(file, error.start)}: ${problem}`, {
-      fix: "Correct the syntax.",
-    });
+    // The compiler knows UTF-16 only by its byte order mark, and reads any other file as UTF-8.
+    const fix = /[\0\ufffd]/.test(file.text) ? "Save the file as UTF-8." : "Correct the syntax.";
+    throw new InputError("bad-source", `${reading.place(file, error.start)}: ${problem}`, { fix });
   }
 }
 

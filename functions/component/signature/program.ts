@@ -10,11 +10,15 @@ import { join, parent, within } from "../../../shared/locations/index.js";
 import { realPath, withSlashes } from "../source/bounds.js";
 import type { Source } from "../source/open.js";
 import type { Compiler } from "./compiler.js";
+import { needlessImports } from "./imports.js";
 import { marked, OUR_TYPES } from "./marks.js";
 import { confinedReader, type Tsconfig } from "./tsconfig.js";
 
-/** A `quick` program has neither the standard library nor any package's types. Most signatures need no more. */
-export type Depth = "quick" | "full";
+/**
+ * A `quick` program has neither the standard library nor any package's types. Most signatures need no more. Only an
+ * `exhaustive` one follows the imports that a function's body alone uses, which may declare a global type.
+ */
+export type Depth = "quick" | "full" | "exhaustive";
 
 export const PACKAGE_NAME = "trainyard";
 const MODULE = "/trainyard-types/module.d.ts";
@@ -44,7 +48,7 @@ const libraryFiles = new Map<string, SourceFile>();
 /** Parses the entry and what it imports. Nothing is run: not the source, and no plugin that a tsconfig.json names. */
 export function createProgram(ts: Compiler, source: Source, { paths }: Tsconfig, depth: Depth): Program {
   const entry = join(source.root, source.entry);
-  const full = depth === "full";
+  const full = depth !== "quick";
   const options: CompilerOptions = {
     target: ts.ScriptTarget.ESNext,
     module: ts.ModuleKind.Preserve,
@@ -86,8 +90,10 @@ function hostFor(ts: Compiler, source: Source, options: CompilerOptions, depth: 
       const withMarks = marked(ts, file);
       return withMarks === text ? file : ts.createSourceFile(path, withMarks, how);
     },
-    resolveModuleNameLiterals: (names, importer) =>
-      names.map(({ text }) => ({ resolvedModule: resolve(text, importer) })),
+    resolveModuleNameLiterals(names, importer, _reference, _options, file) {
+      const needless = depth === "exhaustive" ? new Set() : needlessImports(ts, file);
+      return names.map(({ text }) => ({ resolvedModule: needless.has(text) ? undefined : resolve(text, importer) }));
+    },
     directoryExists: (path) => ts.sys.directoryExists(path),
     realpath: (path) => realPath(path) ?? path,
     getDefaultLibFileName: () => ts.getDefaultLibFilePath(options),

@@ -1,5 +1,6 @@
 import type { Node, Type, TypeReference } from "typescript";
 import type { InputError } from "../../../shared/errors/index.js";
+import { MAX_TYPE_DEPTH, MAX_TYPE_PARTS } from "../limits.js";
 import type { Literal, Shape } from "../runtime/signature.js";
 import { markOf } from "./marks.js";
 import { QUICK_LIBRARY } from "./program.js";
@@ -8,9 +9,7 @@ import type { Reading } from "./reading.js";
 export const USUAL_TYPES =
   "string, number, Integer, boolean, a union of strings, a list, an object of those, InputFile or OutputFile";
 
-/** Past these, as where a type holds itself, any JSON passes. */
-const DEEPEST = 12;
-const MOST_PARTS = 2000;
+export const NOT_FOUND = "cannot be found";
 
 const INSTEAD: Array<[RegExp, string]> = [
   [/^(Date|URL|RegExp)\b/, "Use a string, and convert it in the function."],
@@ -71,7 +70,8 @@ export class ShapeReader {
     if (type.flags & TypeFlags.NonPrimitive) return { kind: "object", fields: [], rest: { kind: "json" } };
     if (!is(TypeFlags.Object) || is(TypeFlags.Instantiable | TypeFlags.BigIntLike)) throw this.unsupported(type, at);
 
-    if (this.open.includes(type) || this.open.length >= DEEPEST || ++this.parts > MOST_PARTS) return { kind: "json" };
+    if (this.open.includes(type) || this.open.length >= MAX_TYPE_DEPTH || ++this.parts > MAX_TYPE_PARTS)
+      return { kind: "json" };
     this.open.push(type);
     const shape = checker.isArrayType(type) || checker.isTupleType(type) ? this.list(type, at) : this.object(type, at);
     this.open.pop();
@@ -119,14 +119,14 @@ export class ShapeReader {
     const bases = interfaces.flatMap(({ heritageClauses = [] }) => heritageClauses.flatMap(({ types }) => [...types]));
     for (const base of bases.map((node) => checker.getTypeAtLocation(node))) {
       if (base.flags & ts.TypeFlags.Any) throw this.unknownType(at);
-      if (base.getSymbol() !== type.getSymbol() && ++this.parts <= MOST_PARTS) this.mustBePlain(base, at);
+      if (base.getSymbol() !== type.getSymbol() && ++this.parts <= MAX_TYPE_PARTS) this.mustBePlain(base, at);
     }
   }
 
   private unknownType(at: string): InputError {
     const fix = "Check its spelling and its import. It must come from the source, or from a package that is installed.";
     const otherwise = this.results ? "give the function a return type" : `use ${USUAL_TYPES}`;
-    return this.reading.refuse(this.node, `The type of ${at} cannot be found`, `${fix} Or ${otherwise}.`);
+    return this.reading.refuse(this.node, `The type of ${at} ${NOT_FOUND}`, `${fix} Or ${otherwise}.`);
   }
 
   private unsupported(type: Type, at: string): InputError {

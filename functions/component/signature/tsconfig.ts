@@ -1,6 +1,7 @@
 import type { CompilerOptions, ParseConfigHost } from "typescript";
 import { InputError } from "../../../shared/errors/index.js";
 import { join, parent, within } from "../../../shared/locations/index.js";
+import { MAX_TYPED_BYTES } from "../limits.js";
 import { ancestors } from "../source/bounds.js";
 import type { Source } from "../source/open.js";
 import type { Compiler } from "./compiler.js";
@@ -25,10 +26,24 @@ const CANNOT_FIND_OR_READ = [5083, 6053];
 
 /** Reads only the source's own files, so that nothing outside it can change the result. */
 export function confinedReader(ts: Compiler, { bounds }: Source): Pick<ParseConfigHost, "fileExists" | "readFile"> {
+  let bytes = 0;
   return {
     fileExists: (path) => ts.sys.fileExists(path) && bounds.nameOf(path) !== undefined,
-    readFile: (path) => (bounds.nameOf(path) === undefined ? undefined : ts.sys.readFile(path)),
+    readFile(path) {
+      const name = bounds.nameOf(path);
+      if (name === undefined) return undefined;
+      bytes += ts.sys.getFileSize?.(path) ?? 0;
+      if (bytes > MAX_TYPED_BYTES) throw tooMuchToRead(name);
+      return ts.sys.readFile(path);
+    },
   };
+}
+
+function tooMuchToRead(name: string): InputError {
+  const problem = `With ${name}, the function's types would come from over ${MAX_TYPED_BYTES / 2 ** 20} MiB of source`;
+  return new InputError("source-too-large", problem, {
+    fix: "Give the function a return type, so that what only its body uses is not read. Pass large data as an InputFile.",
+  });
 }
 
 /** The source's nearest tsconfig.json, with what it extends. The compiler and the bundler are both given this. */

@@ -2,16 +2,14 @@
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import pMap from "p-map";
-import { FolderFiller, isArchiveName, type UnpackLimits, unpackArchive } from "../../../shared/archives/index.js";
+import { FolderFiller, isArchiveName, unpackArchive } from "../../../shared/archives/index.js";
 import { InputError } from "../../../shared/errors/index.js";
 import { baseName, hasScheme, isWebAddress, join, parent, within } from "../../../shared/locations/index.js";
 import type { ObjectInfo, ObjectReader } from "../../../shared/ports/objects.js";
+import { SOURCE_LIMITS } from "../limits.js";
 import type { ComponentRequest } from "../request.js";
 import { Bounds, packageFoldersOf, projectOf, realPath } from "./bounds.js";
 import { type EntryKind, findEntry, isFile, isFolder, kindOf, namesIn } from "./entry.js";
-
-/** A function in the cloud holds its files in memory. */
-export const SOURCE_LIMITS: UnpackLimits = { bytes: 256 * 2 ** 20, files: 50_000 };
 
 export interface Source {
   kind: EntryKind;

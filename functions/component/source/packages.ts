@@ -28,7 +28,7 @@ export function inspectPackage(folder: string, name: string): Package {
 
 function jsonIn(file: string): unknown {
   try {
-    return JSON.parse(readFileSync(file, "utf8"));
+    return JSON.parse(readCode(file).text);
   } catch {
     return undefined;
   }

@@ -40,9 +40,13 @@ function inputOf(parameter: Parameter): Channel {
   return { ...channelOf(parameter), artifact: parameter.file?.artifact, default: value, conditional };
 }
 
-/** Kubeflow holds integers as doubles, so a larger default is left to the function. */
+/** Argo and Kubernetes fill in what follows these in a container's arguments. */
+const PLACEHOLDER = /\{\{|\$[($]/;
+
+/** A default that Kubeflow would change is left to the function. It holds integers as doubles. */
 function statedDefault({ shape, default: value }: Parameter): Value | undefined {
-  if (shape.kind !== "bigint" || value === undefined) return value;
+  if (value === undefined || PLACEHOLDER.test(JSON.stringify(value))) return undefined;
+  if (shape.kind !== "bigint") return value;
   return Number.isSafeInteger(Number(value)) ? Number(value) : undefined;
 }
 

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { join } from "../../../shared/locations/index.js";
-import { notFound } from "../../../shared/ports/objects.js";
 import { type PlannedFile, planCommit } from "../../../shared/runs/commit.js";
+import { alreadyStaged, stage } from "../../../shared/runs/staging.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
-import { IMAGE_ARCHIVE } from "../builders/builder.js";
 import { functionDockerfile } from "../builders/layout.js";
 import { type Compiled, loadCompiled, programLocation } from "../compiled.js";
+import { FILES, IMAGE_ARCHIVE } from "../files.js";
 import { slugOf } from "../names.js";
-import { type ChannelSummary, type ComponentOutcome, FILES } from "../outcome.js";
+import type { ChannelSummary, ComponentOutcome } from "../outcome.js";
 import { componentReport } from "../report.js";
 import { type PreparedRequest, preparedRequest } from "../request.js";
 import { type Channel, interfaceOf } from "../spec/interface.js";
@@ -35,10 +35,8 @@ export const writeFiles = defineRunStep({
     const outcome: ComponentOutcome = { status: "succeeded", counts: {}, metrics: {}, outputs: {}, warnings: [] };
     const files: PlannedFile[] = [];
     const add = async (key: keyof typeof FILES, content: string | Buffer): Promise<void> => {
-      const [path, from] = [FILES[key], join(run.scratch, "files", FILES[key])];
-      await objects.write(from, content);
-      files.push({ path, from, size: Buffer.byteLength(content) });
-      outcome.outputs[key] = join(request.out, path);
+      files.push(await stage(run, FILES[key], content));
+      outcome.outputs[key] = join(request.out, FILES[key]);
     };
 
     const compiled = prepared.kind === "function" ? await loadCompiled(prepared, context) : undefined;
@@ -58,9 +56,7 @@ export const writeFiles = defineRunStep({
       context.log.write({ severity: "INFO", message: "Image built", image: image.image, reused, blobs });
       await add("reference", `${image.image}\n`);
       if (image.archive) {
-        const info = await objects.stat(image.archive);
-        if (!info) throw notFound(image.archive);
-        files.push({ path: IMAGE_ARCHIVE, from: image.archive, size: info.size });
+        files.push(await alreadyStaged(run, IMAGE_ARCHIVE, image.archive));
         image.archive = outcome.outputs.archive = join(request.out, IMAGE_ARCHIVE);
       }
       outcome.metrics.image = image;

@@ -2,6 +2,7 @@ import { NetworkContainers, usualOrigin } from "../../../shared/containers/regis
 import type { RegistryPolicy } from "../../../shared/containers/registry/session.js";
 import { EMULATORS_VARIABLE } from "../../../shared/gcp/connection.js";
 import type { Containers } from "../../../shared/ports/containers.js";
+import { shellWord } from "../../../shared/summary/index.js";
 import { savedLogin } from "./logins.js";
 
 export function localPolicy(env: NodeJS.ProcessEnv): RegistryPolicy {
@@ -11,7 +12,7 @@ export function localPolicy(env: NodeJS.ProcessEnv): RegistryPolicy {
     deniedFix: ({ registry }) =>
       registry.endsWith("-docker.pkg.dev")
         ? `Check the name, and sign in with "gcloud auth configure-docker ${registry}".`
-        : `Check the name, and sign in with "docker login ${registry}", or the same with podman or buildah.`,
+        : `Check the name, and sign in with "docker login ${shellWord(registry)}", or the same with podman or buildah.`,
     isPatient: false,
   };
 }

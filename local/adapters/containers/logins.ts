@@ -1,18 +1,23 @@
 /** What `docker login` and `podman login` have saved. No error here quotes a file or a helper, as either may hold a secret. */
 import { execFile } from "node:child_process";
-import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { DOCKER_HUB, type Repository, repositoryName } from "../../../shared/containers/reference.js";
 import type { Login } from "../../../shared/containers/registry/auth.js";
+import { readSmallText } from "../../../shared/containers/text.js";
 import { hasCode, InputError } from "../../../shared/errors/index.js";
+import { shellWord } from "../../../shared/summary/index.js";
 
 const text = z.string().nullish();
+/** The end of a program's name, and so no path. */
+const helperName = z.string().regex(/^[^/\\\p{Cc}]{0,100}$/u);
 const config = z.object({
-  auths: z.record(z.string(), z.object({ auth: text, username: text, password: text, identitytoken: text })).nullish(),
-  credHelpers: z.record(z.string(), z.string()).nullish(),
-  credsStore: text,
+  auths: z
+    .record(z.string(), z.object({ auth: text, username: text, password: text, identitytoken: text }).nullable())
+    .nullish(),
+  credHelpers: z.record(z.string(), helperName).nullish(),
+  credsStore: helperName.nullish(),
 });
 type Config = z.infer<typeof config>;
 
@@ -44,8 +49,9 @@ function loginFiles({ REGISTRY_AUTH_FILE, DOCKER_CONFIG, XDG_RUNTIME_DIR }: Node
 
 async function readConfig(file: string): Promise<Config | undefined> {
   try {
-    return config.parse(JSON.parse((await readFile(file, "utf8")).trim() || "{}"));
+    return config.parse(JSON.parse((await readSmallText(file, file, "bad-docker-config")).trim() || "{}"));
   } catch (error) {
+    if (error instanceof InputError) throw error;
     if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES")) return undefined;
     throw new InputError("bad-docker-config", `${file} is not a readable Docker configuration`, {
       fix: "Mend its JSON and save it as UTF-8, or remove it and sign in again.",
@@ -100,7 +106,7 @@ async function fromHelper(saved: Config, repository: Repository, env: NodeJS.Pro
       {
         fix: isMissing
           ? "Put it on the PATH, or take it out of the Docker configuration."
-          : `Run "echo ${server} | ${program} get" to see why, and sign in again.`,
+          : `Run "echo ${shellWord(server)} | ${shellWord(program)} get" to see why, and sign in again.`,
       },
     );
   }

@@ -4,6 +4,7 @@ import { finished } from "node:stream/promises";
 import { PermanentError, TrainyardError } from "../../errors/index.js";
 import { explainNetworkError, MAX_REDIRECTS, REDIRECTS } from "../../http/transport.js";
 import type { BlobContent } from "../../ports/containers.js";
+import { MAX_REPLY_BYTES } from "../limits.js";
 import { isLoopback } from "../reference.js";
 import type { Carrier } from "./carriers.js";
 
@@ -98,12 +99,13 @@ export function locationOf({ url, header }: Reply): URL {
 }
 
 /** Manifests, tokens and errors are small, and are read whole. */
-export async function bytesOf(reply: Reply, maxBytes = 4 * 2 ** 20): Promise<Buffer> {
+export async function bytesOf(reply: Reply): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of reply.chunks()) {
     size += chunk.length;
-    if (size > maxBytes) throw badRegistry(reply.url.host, "sent an answer that is too large");
+    if (size > MAX_REPLY_BYTES)
+      throw badRegistry(reply.url.host, `sent an answer that is too large, at over ${MAX_REPLY_BYTES / 2 ** 20} MiB`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -122,7 +124,7 @@ export async function jsonOf(reply: Reply): Promise<unknown> {
 export function mustBeSafe(url: URL, origin: string): void {
   const { host } = new URL(origin);
   if (url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url.host) && isLoopback(host))) return;
-  throw badRegistry(host, `points to ${url.protocol}//${url.host}, which is not HTTPS`);
+  throw badRegistry(host, `points to ${`${url.protocol}//${url.host}`.slice(0, 300)}, which is not HTTPS`);
 }
 
 export function badRegistry(host: string, problem: string): PermanentError {

@@ -1,8 +1,9 @@
-import { chmodSync, mkdirSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { buildContextOf } from "../../../functions/component/builders/index.js";
 import { collect } from "../../../shared/collections/index.js";
 import { type BuildContext, copyContext, digestContext, packContext } from "../../../shared/containers/context.js";
+import { CONTEXT_LIMITS } from "../../../shared/containers/limits.js";
 import { untar } from "../../stand-ins/registry/store.js";
 import { tempFolder, writeFiles } from "../../support/folders.js";
 import { failureOf } from "./support.js";
@@ -40,6 +41,8 @@ test.each([
   ["data\n!**/*.txt", ["data/big.bin"]],
   ["!data/keep\ndata", ["data/big.bin", "data/keep/me.txt"]],
   ["c++/x (1).h", ["c++/x (1).h"]],
+  ["data\\keep\r\n", ["data/keep/me.txt"]],
+  ["c[+]+", ["c++/x (1).h"]],
   ["*\n!src", PATHS.slice(0, 6)],
 ])("a .dockerignore of %j leaves out %j", async (rules, gone) => {
   const files = await packed(contextWith({ ".dockerignore": rules }));
@@ -57,10 +60,25 @@ test("a Dockerfile's own ignore file outranks the folder's, and cannot hide the 
   expect(Object.keys(files)).toEqual(["ci/", "ci/Dockerfile", "ci/Dockerfile.dockerignore", "src/main.py"]);
 });
 
-test.each([["[a"], [Buffer.from("\uFEFFdata", "utf16le")]])(
-  "an ignore file that cannot be read is an error, and not a leak",
-  async (rules) => {
-    expect((await failureOf(packed(contextWith({ ".dockerignore": rules })))).code).toBe("bad-ignore-file");
+test.each([
+  ["Line 2 of .dockerignore is not a pattern", ".dockerignore", "a\n[a"],
+  ["Line 1 of .dockerignore has more than 8 wildcards", ".dockerignore", "*a".repeat(9)],
+  ["Line 2 of .dockerignore is not in UTF-8", ".dockerignore", Buffer.from("# é\ndonnées", "latin1")],
+  [".dockerignore is not UTF-8", ".dockerignore", Buffer.from("\uFEFFdata", "utf16le")],
+  ["Dockerfile is not UTF-8", "Dockerfile", Buffer.from("\uFEFFFROM scratch", "utf16le")],
+  ["Dockerfile is over 1 MiB", "Dockerfile", "#".repeat(2 ** 20 + 1)],
+])("nothing is built when %s", async (message, name, content) => {
+  expect((await failureOf(digestContext(contextWith({ [name]: content })))).message).toContain(message);
+});
+
+test.skipIf(process.platform === "win32")(
+  "a context past its limit is refused unread, unless the data is ignored",
+  async () => {
+    const context = contextWith({});
+    truncateSync(`${context.folder}/data/big.bin`, CONTEXT_LIMITS.bytes);
+    expect((await failureOf(digestContext(context))).message).toMatch(/With data\/big.bin, .* 50 GiB/);
+    writeFiles(context.folder, { ".dockerignore": "data" });
+    expect(await digestContext(context)).toHaveLength(64);
   },
 );
 

@@ -1,10 +1,12 @@
 /** Reads a base image, in Docker's form or OCI's, and describes it in OCI's. */
 import { z } from "zod";
 import { collect } from "../../../../shared/collections/index.js";
+import { MAX_CONFIG_BYTES } from "../../../../shared/containers/limits.js";
 import { DOCKER, OCI } from "../../../../shared/containers/media-types.js";
 import { DIGEST, formatReference, type ImageReference } from "../../../../shared/containers/reference.js";
 import { InputError } from "../../../../shared/errors/index.js";
 import type { Registries } from "../../../../shared/ports/containers.js";
+import { someOf } from "../../../../shared/text/index.js";
 
 const descriptor = z.looseObject({ mediaType: z.string(), digest: z.string().regex(DIGEST), size: z.int().min(0) });
 export type Descriptor = z.infer<typeof descriptor>;
@@ -28,7 +30,6 @@ export interface Base {
   config: z.infer<typeof config>;
 }
 
-const MAX_CONFIG_BYTES = 8 * 2 ** 20;
 const MAX_NESTING = 4;
 const LAYER_TYPE = /^application\/vnd\.oci\.image\.layer\.v1\.tar(\+gzip|\+zstd)?$/;
 /** What a platform means when it names no variant. */
@@ -65,9 +66,8 @@ async function readImage(
   wanted: string,
 ): Promise<Omit<Base, "digest">> {
   const { mediaType, size } = found.config;
-  if ((mediaType !== OCI.config && mediaType !== DOCKER.config) || size > MAX_CONFIG_BYTES) {
-    throw unusable(image, "it is not a container image");
-  }
+  if (mediaType !== OCI.config && mediaType !== DOCKER.config) throw unusable(image, "it is not a container image");
+  if (size > MAX_CONFIG_BYTES) throw unusable(image, `its configuration is over ${MAX_CONFIG_BYTES / 2 ** 20} MiB`);
   const settings = parse(image, config, Buffer.concat(await collect(registries.blob(image, found.config))));
   // An image's own configuration often leaves out the variant that its list gives.
   if (!fits(settings, settings.variant ? wanted : wanted.split("/", 2).join("/")))
@@ -76,7 +76,9 @@ async function readImage(
     layer.mediaType === DOCKER.layer ? { ...layer, mediaType: OCI.layer } : layer,
   );
   const odd = layers.find((layer) => !LAYER_TYPE.test(layer.mediaType));
-  if (odd) throw unusable(image, `it has a layer of the type ${odd.mediaType}`);
+  if (odd) throw unusable(image, `it has a layer of the type ${quoted(odd.mediaType)}`);
+  if (layers.length !== (settings.rootfs.diff_ids?.length ?? 0))
+    throw unusable(image, "its manifest and its configuration list different numbers of layers");
   return { layers, config: settings };
 }
 
@@ -88,7 +90,8 @@ function fits({ os, architecture, variant }: Platform, wanted: string): boolean 
 
 function parse<T>(image: ImageReference, schema: z.ZodType<T>, bytes: Buffer): T {
   try {
-    return schema.parse(JSON.parse(bytes.toString()));
+    // Writing it out fails here, and not later, if it is nested too deeply.
+    return schema.parse(JSON.parse(JSON.stringify(JSON.parse(bytes.toString()))));
   } catch {
     throw unusable(image, "it is neither an OCI image nor a Docker image of schema 2");
   }
@@ -100,13 +103,18 @@ export function imageNotFound(image: ImageReference): InputError {
   });
 }
 
+/** A registry's own words, fit for a message. */
+function quoted(text: string): string {
+  return text.slice(0, 100).replace(/\p{Cc}/gu, " ");
+}
+
 function wrongPlatform(image: ImageReference, wanted: string, offered: readonly Platform[]): InputError {
   const names = offered
     .filter(({ os }) => os !== "unknown")
-    .map(({ os, architecture, variant }) => [os, architecture, variant].filter(Boolean).join("/"));
+    .map(({ os, architecture, variant }) => quoted([os, architecture, variant].filter(Boolean).join("/")));
   return new InputError(
     "wrong-platform",
-    `${formatReference(image)} is not made for ${wanted}, only for ${names.join(", ")}`,
+    `${formatReference(image)} is not made for ${wanted}, only for ${someOf(names, 16) || "none that it names"}`,
     {
       fix: "Give one of those as --platform, or choose another --base-image.",
     },

@@ -1,0 +1,19 @@
+import type { UnpackLimits } from "../../shared/archives/index.js";
+
+const MIB = 2 ** 20;
+
+/** Of an archive or a bucket's folder. A function in the cloud holds its files in memory. */
+export const SOURCE_LIMITS: UnpackLimits = { bytes: 256 * MIB, files: 50_000 };
+
+/** The text that the compiler may read for a signature. Its trees take up to sixty times as much. */
+export const MAX_TYPED_BYTES = 24 * MIB;
+
+/** The files that the bundler may read for main.mjs. */
+export const MAX_BUNDLED_BYTES = 128 * MIB;
+
+/** Past either of these, as where a type holds itself, any JSON passes. */
+export const MAX_TYPE_DEPTH = 12;
+export const MAX_TYPE_PARTS = 2000;
+
+/** A default that takes more expressions than this to work out is left to the function. */
+export const MAX_DEFAULT_PARTS = 10_000;
