@@ -30,7 +30,8 @@ async function printMatches(model: string, ids: string[], { show, json }: MatchF
   for (const warning of embeddings.warnings) say(`Warning: ${warning}`);
   if (json) printJson({ matches, unknown });
   else if (matches.length > 0) {
-    const oneLine = (text: string): string => text.replaceAll("\n", " ");
+    // An id's own line ends and escape codes must not reach the terminal.
+    const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, " ");
     print(
       alignColumns(
         matches.map(({ id, score, name = "" }) => [score.toFixed(3).padStart(6), oneLine(id), oneLine(name)]),

@@ -1,12 +1,10 @@
 import { z } from "zod";
 import { outcome } from "../../shared/define/pipeline.js";
 import { gate } from "../../shared/registry/index.js";
+import { rowCounts } from "../../shared/summary/index.js";
 
-export const embeddingsCounts = z.object({
-  /** Always `used` plus the sum of `leftOut`. In a file of baskets, each item of a line is a row. */
-  rows: z.int(),
-  used: z.int(),
-  leftOut: z.record(z.string(), z.int()),
+/** In a file of baskets, each item of a line is a row. */
+export const embeddingsCounts = rowCounts.extend({
   items: z.int(),
   groups: z.int(),
   sourceItems: z.int(),

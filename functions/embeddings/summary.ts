@@ -1,3 +1,4 @@
+import { leftOutLines, verdictLines } from "../../shared/summary/index.js";
 import { counted, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { describeReason } from "./filtering/account.js";
 import { type EmbeddingsOutcome, heldOutMetrics, versionMetrics } from "./outcome.js";
@@ -9,16 +10,13 @@ export function summarise(outcome: EmbeddingsOutcome): string[][] {
 }
 
 function accounts({ counts: { used, rows, items, groups, leftOut } }: EmbeddingsOutcome): string[] {
-  const width = formatNumber(rows).length;
   return [
     `Used ${formatNumber(used)} of ${counted(rows, "row")}: ${counted(items, "item")} in ${counted(groups, "group")}.`,
-    ...Object.entries(leftOut).map(
-      ([reason, count]) => `  ${formatNumber(count).padStart(width)} left out: ${describeReason(reason)}`,
-    ),
+    ...leftOutLines(leftOut, describeReason),
   ];
 }
 
-function verdict({ metrics, outputs, status }: EmbeddingsOutcome): string[] {
+function verdict({ metrics, outputs }: EmbeddingsOutcome): string[] {
   const measured = heldOutMetrics.safeParse(metrics).data;
   return [
     ...(measured
@@ -26,10 +24,7 @@ function verdict({ metrics, outputs, status }: EmbeddingsOutcome): string[] {
           `Hit rate at 10: ${formatPercent(measured.hitRate)} of ${counted(measured.heldOut, "held-out item")}. Popular items score ${formatPercent(measured.popularityHitRate)}, so the lift is ${times(measured.lift)}.`,
         ]
       : []),
-    status === "succeeded"
-      ? `Version ${outputs.version} became current.`
-      : `Version ${outputs.version} was refused. It is kept for inspection, and this run did not make it current.`,
-    ...metrics.gates.map(({ passed, detail }) => `  ${passed ? "" : "Failed: "}${detail}`),
+    ...verdictLines(`Version ${outputs.version}`, metrics.gates),
   ];
 }
 

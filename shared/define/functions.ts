@@ -90,7 +90,7 @@ export interface Endpoint<I = unknown, O = unknown> extends Declaration {
   /** Finds the input in a call that says more than its body does. */
   inputOf?(call: { method: string; path: string; body: unknown }): unknown;
   /** HTTP statuses by error code, where the usual one for the error's kind would mislead. */
-  statuses?: Record<string, number>;
+  statuses?: Record<string, 404 | 405>;
   run(input: I, context: Context<Service>): Promise<O>;
 }
 

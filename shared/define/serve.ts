@@ -66,8 +66,7 @@ export async function serveEndpoint(
     throw new InputError("bad-request", z.prettifyError(input.error), { fix });
   } catch (thrown) {
     const error = logFailure(log, thrown);
-    const own = endpoint.statuses?.[error.code];
-    return { status: own === 404 || own === 405 ? own : STATUS[error.kind], body: error.toJSON() };
+    return { status: endpoint.statuses?.[error.code] ?? STATUS[error.kind], body: error.toJSON() };
   }
 }
 

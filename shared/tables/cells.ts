@@ -1,3 +1,7 @@
+import { isUtf8 } from "node:buffer";
+import { InputError } from "../errors/index.js";
+import { quote } from "./messages.js";
+
 const MAY_DECOMPOSE = /[\u0300-\uffff]/;
 const ROUNDED = /^\d([.,]\d+)?e\+\d\d$/i;
 const TOTAL = /^\s*(grand )?totals?:?\s*$/i;
@@ -16,6 +20,12 @@ export function isRounded(text: string): boolean {
   return text.includes("+") && ROUNDED.test(text);
 }
 
+export function roundedId(place: string, text: string, where: string): InputError {
+  return new InputError("rounded-id", `${place}: ${quote(text)} is an id that a spreadsheet has rounded`, {
+    fix: `Export the table again from its source, with ${where} as text.`,
+  });
+}
+
 /** Whether a row is headed "Total" and holds nothing else but numbers. */
 export function isTotal(cells: string[]): boolean {
   return TOTAL.test(cells[0] ?? "") && cells.slice(1).every((cell) => !/\p{L}{2}/u.test(cell));
@@ -26,7 +36,12 @@ export function cellOf(value: unknown): string {
   if (typeof value === "string") return value;
   if (value === null || value === undefined || Number.isNaN(value)) return "";
   if (value instanceof Date) return value.toJSON() ?? "";
-  if (value instanceof Uint8Array) return Buffer.from(value).toString();
+  // Bytes that are not text, such as hashes, would all decode to much the same replacement characters.
+  if (value instanceof Uint8Array) return Buffer.from(value).toString(isUtf8(value) ? "utf8" : "hex");
+  // A double this large has lost digits, so it must not pass for an exact id.
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
   if (typeof value !== "object") return String(value);
-  return JSON.stringify(value, (_key, item: unknown) => (typeof item === "bigint" ? String(item) : item));
+  return JSON.stringify(value, (_key, item: unknown) =>
+    typeof item === "bigint" || item instanceof Uint8Array ? cellOf(item) : item,
+  );
 }

@@ -12,7 +12,7 @@ export type TextContent = { kind: "delimited" | "json-lines" | "json-array" | "j
 export type Content =
   | TextContent
   | { kind: "parquet"; objects: ObjectReader; info: ObjectInfo }
-  | { kind: "xlsx" | "zip"; name: string; members: ZipMember[] };
+  | { kind: "xlsx" | "zip"; name: string; size: number; members: ZipMember[] };
 
 export async function inspect(objects: ObjectReader, uri: string): Promise<Content> {
   const info = await objects.stat(uri);
@@ -25,12 +25,12 @@ export async function inspect(objects: ObjectReader, uri: string): Promise<Conte
 
   const members = await listZip(objects, info);
   const has = (pattern: RegExp): boolean => members.some((member) => pattern.test(member.path));
-  if (has(/^xl\/workbook\d*\.xml$/i)) return { kind: "xlsx", name: uri, members };
+  if (has(/^xl\/workbook\d*\.xml$/i)) return { kind: "xlsx", name: uri, size: info.size, members };
   if (has(/^xl\/workbook\.bin$/i)) throw notATable(uri, "a binary Excel workbook (.xlsb)");
   if (has(/^word\/document\.xml$/)) throw notATable(uri, "a Word document");
   if (has(/^content\.xml$/) && has(/^mimetype$/)) throw notATable(uri, "an OpenDocument file (.ods)");
   if (has(/^Index\/Document\.iwa$/)) throw notATable(uri, "an Apple Numbers document");
-  return { kind: "zip", name: uri, members: members.filter((member) => !isClutter(member.path)) };
+  return { kind: "zip", name: uri, size: info.size, members: members.filter((member) => !isClutter(member.path)) };
 }
 
 export async function inspectText(source: ByteSource): Promise<TextContent> {

@@ -1,7 +1,6 @@
 import { acceptedNames, isNeeded, nameKey, wantedEntries } from "./columns.js";
+import { MAX_ROWS_ABOVE_HEADER } from "./limits.js";
 import type { Grid, RawRow, TableOptions } from "./types.js";
-
-const MAX_ROWS_ABOVE_HEADER = 100;
 
 /** One way to read a grid. */
 export interface Layout {
@@ -33,7 +32,7 @@ export function findLayout<Key extends string>(grid: Grid, options: TableOptions
     const keys = cells.map(nameKey);
     const found = wanted.filter((column) => keys.some((key) => column.keys.has(key)));
     const complete = found.length > 0 && wanted.every((column) => !column.needed || found.includes(column));
-    return { grid, header: cells.map((cell) => cell.trim()), headerLine, complete, matches: found.length, notes };
+    return { grid, header: tidy(cells), headerLine, complete, matches: found.length, notes };
   };
   if (grid.header) return judge(grid.header, 0);
 
@@ -46,10 +45,10 @@ export function findLayout<Key extends string>(grid: Grid, options: TableOptions
     matches * 2 +
     Number(header.length >= usual);
   const best = layouts.sort((a, b) => rank(b) - rank(a))[0] ?? judge([], 0);
-  const headed = best.complete ? withRowNames(best, rows) : best;
+  const headed = best.complete ? withRowNames(notingRowsAbove(best, rows), rows) : best;
   if (best.complete && !options.headerlessFirst) return headed;
 
-  const guessed = rows.length > 0 && options.headerless?.(rows.map((row) => row.cells.map((cell) => cell.trim())));
+  const guessed = rows.length > 0 && options.headerless?.(rows.map((row) => tidy(row.cells)));
   if (!guessed) return headed;
   const named = judge(guessed, 0, [`There is no header row, so the columns were taken to be ${guessed.join(", ")}.`]);
   return named.complete ? named : headed;
@@ -61,6 +60,22 @@ export function rankLayouts(layouts: Layout[]): Layout[] {
     (a, b) =>
       Number(b.complete) - Number(a.complete) || b.matches - a.matches || filledWidth(b.header) - filledWidth(a.header),
   );
+}
+
+/** A workbook's row has holes where its cells are empty. */
+function tidy(cells: Array<string | undefined>): string[] {
+  return Array.from(cells, (cell) => cell?.trim() ?? "");
+}
+
+/** Sorting a whole file moves its header down among the rows. One full row above it is more likely a row of headings. */
+function notingRowsAbove(layout: Layout, rows: RawRow[]): Layout {
+  const { grid, header, headerLine } = layout;
+  const width = Math.max(2, filledWidth(header));
+  const full = rows.filter(({ line, cells }) => line < headerLine && filledWidth(cells) === width).length;
+  if (full < 2) return layout;
+  const place = `${grid.format === "xlsx" ? "row" : "line"} ${headerLine}`;
+  const note = `Passed over ${full} full rows above the header, which is ${place}. If they are data, move the header to the top.`;
+  return { ...layout, notes: [note] };
 }
 
 function filledWidth(cells: string[]): number {

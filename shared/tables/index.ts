@@ -1,4 +1,4 @@
-export { cellOf, isRounded, tidyCell } from "./cells.js";
+export { cellOf, isRounded, roundedId, tidyCell } from "./cells.js";
 export { isClutter } from "./clutter.js";
 export { type ColumnChoice, chooseColumns, nameKey } from "./columns.js";
 export { type Content, inspect, inspectText, type TextContent } from "./content.js";

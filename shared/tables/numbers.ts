@@ -1,6 +1,6 @@
 export type DecimalMark = "." | ",";
 
-const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+export const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** One mark with three digits after it: a fraction in some countries, and thousands in others. */
 const TWO_WAYS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED: Record<DecimalMark, RegExp> = {

@@ -8,9 +8,10 @@ import { parquetGrid } from "./formats/parquet.js";
 import { jsonArrayGrid, jsonLinesGrid } from "./formats/records.js";
 import { xlsxGrids } from "./formats/xlsx/index.js";
 import { findLayout, type Layout, rankLayouts } from "./header.js";
+import { jsonKind } from "./json/kind.js";
 import { quoteAll } from "./messages.js";
 import { GridTable } from "./table.js";
-import { emptyFile } from "./text/index.js";
+import { emptyFile, withTwoLines } from "./text/index.js";
 import { notATable } from "./text/signatures.js";
 import type { Grid, Table, TableOptions } from "./types.js";
 
@@ -33,6 +34,8 @@ export async function tableOf<Key extends string>(content: Content, options: Tab
   }
   const layouts = rankLayouts((await gridsOf(content, options)).map((grid) => findLayout(grid, options)));
   const best = layouts[0];
+  const fault = layouts.find(({ grid }) => grid.fault)?.grid.fault;
+  if (fault && !best?.complete) throw fault;
   if (!best || best.header.length === 0) throw emptyFile(name);
   return new GridTable(
     content.kind === "xlsx" ? (onlySheet(name, layouts) ?? best) : best,
@@ -44,19 +47,22 @@ export async function tableOf<Key extends string>(content: Content, options: Tab
 async function gridsOf<Key extends string>(content: Content, options: TableOptions<Key>): Promise<Grid[]> {
   switch (content.kind) {
     case "delimited":
-      return delimitedGrids(content.text);
+      return delimitedGrids(await withTwoLines(content.text));
     case "zip":
       return gridsOf(await inspectText(onlyTable(content.name, content.members)), options);
     case "json-lines":
       return [jsonLinesGrid(content.text)];
     case "json-array":
       return [jsonArrayGrid(content.text)];
-    case "json-document":
-      throw notATable(content.text.name, "a single JSON object", "Write it as JSON Lines or CSV, with one row a line.");
+    case "json-document": {
+      const text = await withTwoLines(content.text);
+      if (jsonKind(text) === "json-lines") return [jsonLinesGrid(text)];
+      throw notATable(text.name, "a single JSON object", "Write it as JSON Lines or CSV, with one row a line.");
+    }
     case "parquet":
       return [await parquetGrid(content.objects, content.info, (name) => isCandidate(name, options.columns))];
     case "xlsx":
-      return xlsxGrids(content.name, content.members, options.sheet);
+      return xlsxGrids(content, options.sheet);
   }
 }
 

@@ -1,8 +1,8 @@
 import { InputError } from "../errors/index.js";
-import { isRounded, isTotal, tidyCell } from "./cells.js";
+import { isRounded, isTotal, roundedId, tidyCell } from "./cells.js";
 import { chooseColumns, wantedEntries } from "./columns.js";
 import { isBlank, type Layout } from "./header.js";
-import { quote } from "./messages.js";
+import { quote, quoteAll } from "./messages.js";
 import { type DecimalMark, decimalMarkOf, parseNumber } from "./numbers.js";
 import type { Note, RawRow, Table, TableFormat, TableRow, WantedColumns } from "./types.js";
 
@@ -22,6 +22,8 @@ export class GridTable<Key extends string> implements Table<Key> {
   readonly columns: Partial<Record<Key, string>> = {};
   private readonly picks: PickedColumn<Key>[] = [];
   private readonly emptyCells = {} as Record<Key, string>;
+  /** The header's names, if a row that repeats them could not be data. */
+  private readonly names: Set<string>;
   private readonly sample: string[][];
   private readonly notes: string[];
   private readonly marks = new Map<Key, DecimalMark | undefined>();
@@ -35,7 +37,9 @@ export class GridTable<Key extends string> implements Table<Key> {
     this.format = grid.format;
     this.delimiter = grid.delimiter;
     this.header = header;
-    this.sample = grid.sample.filter((row) => row.line > headerLine && this.isData(row.cells)).map((row) => row.cells);
+    const mayRepeat = headerLine > 0 && header.length > 1 && header.some((name) => /\p{L}{2}/u.test(name));
+    this.names = new Set(mayRepeat ? header : []);
+    this.sample = grid.sample.filter((row) => row.line > headerLine && this.isData(row)).map((row) => row.cells);
     const { positions, notes } = chooseColumns(grid.name, header, wanted, this.sample);
     this.notes = [...layout.notes, ...notes];
     for (const [key, { exact = false, verbatim = exact, identifier = false }] of wantedEntries(wanted)) {
@@ -56,7 +60,7 @@ export class GridTable<Key extends string> implements Table<Key> {
     for await (const rawRows of grid.rows(positions, note)) {
       const rows: TableRow<Key>[] = [];
       for (const raw of rawRows) {
-        if (raw.line <= headerLine || !this.isData(raw.cells)) continue;
+        if (raw.line <= headerLine || !this.isData(raw)) continue;
         if (total) rows.push(this.pick(total));
         total = !grid.header && isTotal(raw.cells) ? raw : undefined;
         if (!total) rows.push(this.pick(raw));
@@ -79,19 +83,31 @@ export class GridTable<Key extends string> implements Table<Key> {
     if (value !== "ambiguous") return value;
     const [fraction, whole] = [text.replace(",", "."), text.replace(/[.,]/, "")];
     throw new InputError("ambiguous-number", `${this.at(row)}: ${quote(text)} could be a fraction or thousands`, {
-      fix: `In the column ${quote(this.columns[key] ?? key)}, write it as ${fraction}0 or as ${whole}.`,
+      fix: `In ${this.named(key)}, write it as ${fraction}0 or as ${whole}.`,
     });
   }
 
   /** Blank rows, comments, code fences and the repeated headers of joined files are not data. */
-  private isData(cells: string[]): boolean {
-    const { grid, header, headerLine } = this.layout;
+  private isData(row: RawRow): boolean {
+    const { grid, header } = this.layout;
+    const { cells } = row;
     if (grid.header) return true;
     const first = cells[0]?.trim() ?? "";
-    if (first === "") return !isBlank(cells);
+    if (first === "" && isBlank(cells)) return false;
     if (cells.length === 1 && header.length > 1) return !first.startsWith("#") && first !== "```";
-    const mayRepeat = headerLine > 0 && header.length > 1 && first === header[0];
-    return !(mayRepeat && header.every((name, position) => name === (cells[position]?.trim() ?? "")));
+    return !(this.names.has(first) && this.isHeaderAgain(row));
+  }
+
+  /** If a joined file has the columns in other places, every row after its header would be misread. */
+  private isHeaderAgain(row: RawRow): boolean {
+    const cells = Array.from(row.cells, (cell) => cell?.trim() ?? "");
+    const filled = cells.filter((cell) => cell !== "");
+    if (new Set(filled).size < 2 || !filled.every((cell) => this.names.has(cell))) return false;
+    if (cells.every((cell, position) => cell === "" || cell === this.header[position])) return true;
+    const message = `${this.at(row)} is a second header, with the columns in another order: ${quoteAll(filled)}`;
+    throw new InputError("columns-change", message, {
+      fix: "Give the joined tables the same columns, in the same order. If that row is data, rename a column.",
+    });
   }
 
   private pick(raw: RawRow): TableRow<Key> {
@@ -99,7 +115,8 @@ export class GridTable<Key extends string> implements Table<Key> {
     const cells = { ...this.emptyCells };
     for (const { key, position, verbatim, exact, identifier } of this.picks) {
       const text = tidyCell(raw.cells[position] ?? "", verbatim);
-      if (identifier && isRounded(text)) throw this.rounded(raw, key, text);
+      if (identifier && isRounded(text)) throw roundedId(this.at(raw), text, this.named(key));
+      if (raw.uncomputed?.includes(position)) throw this.uncomputed(raw, key);
       const isMeant = exact && text !== "" && (this.layout.grid.header || raw.padded?.includes(position));
       cells[key] = isMeant ? (raw.cells[position] ?? "") : text;
     }
@@ -116,10 +133,18 @@ export class GridTable<Key extends string> implements Table<Key> {
     });
   }
 
-  private rounded(raw: RawRow, key: Key, text: string): InputError {
-    return new InputError("rounded-id", `${this.at(raw)}: ${quote(text)} is an id that a spreadsheet has rounded`, {
-      fix: `Export the table again from its source, with the column ${quote(this.columns[key] ?? key)} as text.`,
-    });
+  private uncomputed(raw: RawRow, key: Key): InputError {
+    return new InputError(
+      "uncomputed-formula",
+      `${this.at(raw)}: a formula in ${this.named(key)} has no saved result`,
+      {
+        fix: "Open the workbook in a spreadsheet program, and save it again.",
+      },
+    );
+  }
+
+  private named(key: Key): string {
+    return `the column ${quote(this.columns[key] ?? key)}`;
   }
 
   private decimalMark(key: Key): DecimalMark | undefined {

@@ -62,6 +62,8 @@ export interface RawRow {
   cells: string[];
   /** In delimited text, the positions of any cells that have padding inside their quotes. */
   padded?: number[];
+  /** In a workbook that only a program has written, the positions of formulas, which have no saved result. */
+  uncomputed?: number[];
 }
 
 /** What each format provides: untidied cells, with no idea yet of which row is the header. */
@@ -74,6 +76,8 @@ export interface Grid {
   /** Set for delimited text. */
   delimiter?: string;
   sheet?: { name: string; hidden: boolean };
+  /** Why not even the first row could be read this way. */
+  fault?: Error | undefined;
   /** The first rows. */
   sample: RawRow[];
   /** A format may leave empty the cells that are not at `positions`. */

@@ -4,8 +4,9 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { loadRows } from "../../functions/embeddings/sources/load.js";
+import { loadRows, refuseLongIds } from "../../functions/embeddings/sources/load.js";
 import { openSource } from "../../functions/embeddings/sources/open.js";
+import { PAIR_COLUMNS, type Source } from "../../functions/embeddings/sources/source.js";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
 import { collect } from "../../shared/collections/index.js";
 import type { Context } from "../../shared/define/functions.js";
@@ -18,13 +19,13 @@ const pair = z.object({ grp: z.string().nullable(), item: z.string().nullable() 
 const sorted = (rows: object[]) => rows.map((row) => JSON.stringify(row)).sort();
 
 /** Who read the source. Either way, the table must hold what the reader gives, or both must fail alike. */
-function whoReads(location: string) {
-  return duckDb().together([], (warehouse) => whoLoads(location, warehouse));
+function whoReads(location: string, options = {}) {
+  return duckDb().together([], (warehouse) => whoLoads(location, warehouse, options));
 }
 
-async function whoLoads(location: string, warehouse: Warehouse) {
+async function whoLoads(location: string, warehouse: Warehouse, options = {}) {
   const context = { objects: new FolderObjects(), warehouse } as unknown as Context<"warehouse">;
-  const source = await openSource(requestWith({ source: location }), context);
+  const source = await openSource(requestWith({ source: location, ...options }), context);
   const expected = await collect(source.batches(() => {})).catch((error: Error) => error);
   const loading = loadRows(warehouse, "given", source, { note() {}, onProgress() {} });
   if (expected instanceof Error)
@@ -50,6 +51,12 @@ describe("a file", () => {
     ["padding", `${HEAD}a, b\na,"c "\na,d\u00a0\n`, "reader"],
     ["a spreadsheet's wrapper", `${HEAD}a,="007"\n`, "reader"],
     ["a repeated header", `${HEAD}a,b\n${HEAD}`, "reader"],
+    [
+      "a second header in another order",
+      `${HEAD}a,b\nitem,group\nb,a\n`.replace("a,b\n", `a,${"b".repeat(999)}\n`.repeat(300)),
+      "neither",
+    ],
+    ["quotes escaped by backslashes", `${HEAD}a,"b \\"c\\", d"\n`, "reader"],
     ["a row of totals", "day,group,item\n1,a,b\nTotal,1,1\n", "reader"],
     ["a blank row", `${HEAD}a,b\n,\n`, "reader"],
     ["a comment and a short row", `${HEAD}a,b\n# note\nc\n`, "reader"],
@@ -69,14 +76,40 @@ describe("a file", () => {
     expect(await whoReads(file(content))).toBe(expected);
   });
 
+  it("keeps SQL in its path, its columns' names and its ids as text", async () => {
+    const [groupColumn, itemColumn, id] = [`g"'); DROP TABLE given; --`, "$1 {x}: ' \\", "'); SELECT error('run'); --"];
+    const name = "it's *?[a] {b} x=1";
+    for (const content of [
+      `${groupColumn},${itemColumn}\n${id},${id}\n`,
+      JSON.stringify({ [groupColumn]: id, [itemColumn]: id }),
+    ]) {
+      const location = `${tempFolder({ [name]: content })}/${name}`;
+      expect(await whoReads(location, { groupColumn, itemColumn })).toBe("warehouse");
+    }
+  });
+
+  it("is refused when an id is too long", async () => {
+    const source = { reading: "two columns" } as Source;
+    await duckDb().together([], async (warehouse) => {
+      const load = async (item: string) => {
+        await warehouse.load("given", PAIR_COLUMNS, [{ grp: null, item }]);
+        await refuseLongIds(warehouse, "given", source);
+      };
+      await load("é".repeat(10_000));
+      await expect(load("é".repeat(10_001))).rejects.toMatchObject({ code: "id-too-long" });
+    });
+  });
+
   it("of any awkward text is never read differently", async () => {
     const signs = fc.constantFrom(...'aab1,"" \n\r\t#\\;\0', "\r\n", "\ufeff", "\x1a");
     const cell = fc.oneof(fc.constantFrom("a", '"b"', "7"), fc.string({ unit: signs, maxLength: 3 }));
     const rows = fc.array(fc.tuple(fc.constantFrom("g", '"h"', "", " g"), cell, cell), { minLength: 1, maxLength: 2 });
-    const property = fc.asyncProperty(rows, async (cells) => {
-      await whoReads(file(`group,note,item\ng,n,i\n${cells.map((row) => row.join()).join("\n")}`));
+    await duckDb().together([], (warehouse) => {
+      const property = fc.asyncProperty(rows, async (cells) => {
+        await whoLoads(file(`group,note,item\ng,n,i\n${cells.map((row) => row.join()).join("\n")}`), warehouse);
+      });
+      return fc.assert(property, { seed: 1, numRuns: Number(process.env.TRAINYARD_FUZZ) || 15 });
     });
-    await fc.assert(property, { seed: 1, numRuns: Number(process.env.TRAINYARD_SEEDS) || 15 });
   });
 
   it.each([

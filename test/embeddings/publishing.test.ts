@@ -1,8 +1,8 @@
 import "./in-process.js";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { refuseTooLarge } from "../../functions/embeddings/limits.js";
 import * as maths from "../../functions/embeddings/maths/index.js";
 import { openVersion } from "../../functions/embeddings/serving/version.js";
-import { refuseTooLarge } from "../../functions/embeddings/training/limits.js";
 import { currentVersion } from "../../shared/registry/index.js";
 import { promote } from "../../shared/registry/promote.js";
 import type { StackSettings } from "../../shared/settings/stack.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { buildIndex } from "../../functions/embeddings/search/index.js";
+import { buildIndex, openIndex } from "../../functions/embeddings/search/index.js";
 import { lookup } from "../../functions/embeddings/steps/lookup.js";
 import { match } from "../../functions/embeddings/steps/match.js";
 import type { Context, Endpoint, Service } from "../../shared/define/functions.js";
@@ -7,6 +7,7 @@ import { serveEndpoint } from "../../shared/define/serve.js";
 import { publishVersion } from "../../shared/registry/index.js";
 import { rollBack } from "../../shared/registry/promote.js";
 import { MemoryObjects } from "../simulation/memory-objects.js";
+import { itSurvivesFuzzing } from "../support/fuzz.js";
 
 const SHOP = { "whole milk": [4, 0], butter: [4, 3], "007": [0, 2], "7": [-1, 0], caf\u00e9: [-3, -4] };
 let stores = 0;
@@ -126,5 +127,46 @@ it("the lookup gives the mean of the known ids' vectors, and names the others", 
       { vector: [2, 2.5], unknown: ["soap"] },
       { vector: [4, 0], unknown: [] },
     ],
+  });
+});
+
+it.each([
+  ["instances", Array(1001).fill("7"), /up to 1,000 instances/],
+  ["ids in a list", [{ ids: Array(10_001).fill(null) }], /10,000 ids/],
+  ["ids in a text", ["7 ".repeat(10_001)], /over 10,000 ids/],
+])("refuses a call with too many %s", async (_title, instances, message) => {
+  const { send } = await server();
+  expect(await send(match, { instances })).toMatchObject({
+    status: 400,
+    body: { message: expect.stringMatching(message) },
+  });
+});
+
+describe("damage", () => {
+  let served: Awaited<ReturnType<typeof server>>;
+
+  itSurvivesFuzzing("the endpoints' bodies", {
+    async samples() {
+      served = await server();
+      return ['{"model":"shop","version":"1","instances":[{"query":"butter 7","show":3},{"ids":["007",7]},"7",["x"]]}'];
+    },
+    async parse(bytes) {
+      const body = JSON.parse(bytes.toString());
+      for (const endpoint of [match, lookup]) {
+        expect([200, 400, 404]).toContain((await served.send(endpoint, body, "/")).status);
+      }
+    },
+    isClear: (thrown) => thrown instanceof SyntaxError,
+  });
+
+  itSurvivesFuzzing("an index's description", {
+    async samples() {
+      served = await server();
+      return [await served.objects.read("/built/index.json")];
+    },
+    async parse(bytes) {
+      await served.objects.write("/built/index.json", bytes);
+      expect([...(await openIndex(served.objects, "/built")).lookup(["butter"]).vector]).toEqual([4, 3]);
+    },
   });
 });

@@ -1,7 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { spellingWarnings } from "../../functions/embeddings/filtering/too-little.js";
 import { onDrop } from "../../functions/embeddings/inbox.js";
 import { embeddings } from "../../functions/embeddings/pipeline.js";
 import type { EmbeddingsRequest } from "../../functions/embeddings/request.js";
+import { openFile } from "../../functions/embeddings/sources/file.js";
 import { namesFor, openNames } from "../../functions/embeddings/sources/names.js";
 import { openSource } from "../../functions/embeddings/sources/open.js";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
@@ -9,7 +11,9 @@ import { collect } from "../../shared/collections/index.js";
 import type { Context } from "../../shared/define/functions.js";
 import { parseRequest } from "../../shared/define/requests.js";
 import { duckDb } from "../gcp/bigquery-support.js";
+import { MemoryObjects } from "../simulation/memory-objects.js";
 import { tempFolder } from "../support/folders.js";
+import { itSurvivesFuzzing } from "../support/fuzz.js";
 import { requestWith } from "./support.js";
 
 const context = () => ({ objects: new FolderObjects(), warehouse: duckDb() }) as unknown as Context<"warehouse">;
@@ -65,6 +69,10 @@ describe("baskets", () => {
     ["spaces between numbers", "1 2 03 \n2 \n1 03 \n"],
   ])("are recognised with %s", async (_title, text) => expect(await read(text)).toEqual(expected));
 
+  it("are refused when a spreadsheet has rounded an id", async () => {
+    await expect(read("1,2\n4.00638E+12,1\n", { layout: "baskets" })).rejects.toThrow(/line 2.*rounded/);
+  });
+
   it("of one length are read when asked for", async () => {
     expect(await read('whole milk,"salt, fine"\n', { layout: "baskets" })).toEqual([
       "basket 1|whole milk",
@@ -112,4 +120,31 @@ it("finds titles by the source's own column, whatever the order of their rows", 
   const options = { nameColumn: undefined, itemColumn: "ean" };
   const table = await openNames(file("id,ean,title\n1,07,Zebra\n2,07,Apple\n3,7,Seven\n"), options, context());
   expect(await namesFor(["07", "8", "7"], table)).toEqual(["Apple", "", "Seven"]);
+});
+
+it("passes on what the reader says of the table of titles", async () => {
+  const options = { nameColumn: undefined, itemColumn: undefined };
+  const notes: string[] = [];
+  await namesFor([], await openNames(file("id,title,name\n1,a,b\n"), options, context()), (text) => notes.push(text));
+  expect(notes).toEqual([expect.stringMatching(/^--item-names: Used "title"/)]);
+});
+
+it("warns when whole numbers have been saved with a point", () => {
+  const lists = [["7", "7.0"], ["7.0", "8.0"], ["1.0", "1.1"], ["7"]];
+  expect(lists.map((ids) => spellingWarnings(ids).length)).toEqual([1, 1, 0, 0]);
+});
+
+itSurvivesFuzzing("interactions and baskets", {
+  samples: () => [
+    "a,b,c\nb\n# note\na,c\n",
+    "1 2 3\n2\n1 3\n",
+    'user,item\n1,"a"\n',
+    '{"pid":1,"tracks":["a",2]}\n'.repeat(2),
+  ],
+  async parse(bytes) {
+    const objects = new MemoryObjects();
+    await objects.write("/rows", bytes);
+    await collect((await openFile(objects, requestWith({ source: "/rows" }))).batches(() => {}));
+  },
+  quick: 100,
 });

@@ -74,6 +74,32 @@ describe("delimited text", () => {
     expect(values.map((row) => row[1])).toEqual(['5" nail', '"Big" cat', 'say "hi"']);
   });
 
+  it("reads quotes that are escaped by backslashes, and a quoted path that ends in one", async () => {
+    const { values } = await read(String.raw`id,name${"\n"}1,"say \"hi\", \\o/"${"\n"}"C:\",b`);
+    expect(values).toEqual([
+      ["1", 'say "hi", \\o/'],
+      ["C:\\", "b"],
+    ]);
+  });
+
+  it("keeps a row that equals a header of numbers", async () => {
+    const columns = { a: { names: ["0"] }, b: { names: ["1"] } };
+    expect((await read("0,1\n0,1\n1,0\n", { columns })).values).toEqual([
+      ["0", "1"],
+      ["1", "0"],
+    ]);
+  });
+
+  it("says when sorting has left rows above the header", async () => {
+    const { notes } = await read("1,a\n2,b\nid,name\nx,c\n");
+    expect(notes).toEqual([expect.stringContaining("2 full rows above the header, which is line 3")]);
+  });
+
+  it("reads a table with a column for every gene", async () => {
+    const genes = Array.from({ length: 20_000 }, (_, gene) => `ENSG${1e10 + gene}`);
+    expect((await read(`id,${genes},name\n1,${genes.map(() => 0)},a\n`)).values).toEqual([["1", "a"]]);
+  });
+
   it("keeps a row headed Total unless it is the last", async () => {
     const { values, notes } = await read("id,name\nTotal,1\n2,b\nTotal,3\n");
     expect(values.map((row) => row[0])).toEqual(["Total", "2"]);
@@ -104,7 +130,8 @@ describe("delimited text", () => {
 
   it("opens a large table by its start alone", async () => {
     const objects = new ChunkedObjects();
-    await openTable(objects, `${tempFolder({ t: `id,name\n${"1,a\n".repeat(2e6)}` })}/t`, { columns: ID_AND_NAME });
+    const folder = tempFolder({ t: `id,name\n${`1,${"a".repeat(99)}\n`.repeat(5e4)}` });
+    await openTable(objects, `${folder}/t`, { columns: ID_AND_NAME });
     expect(objects.bytesRead).toBeLessThan(1e6);
   });
 
@@ -145,6 +172,19 @@ describe("what cannot be read is refused with its cause", () => {
     ["an open quote", () => 'id,name\n1,a\n2,"b\n3,c\n', /unclosed-quote: .*line 3/],
     ["an open quote before a quoted cell", () => 'id,name\n2,"b\n3,"c"\n', /unclosed-quote: .*line 2/],
     ["an open quote in the header", () => 'id,"name\n1,a\n', /unclosed-quote: .*line 1/],
+    ["an open quote in a header of tabs", () => '"id\tname\n1\ta\n', /unclosed-quote: .*line 1/],
+    [
+      "an open quote in a long file's header",
+      () => `"id,name\n${"1,a\n".repeat(1e5)}`,
+      /row-too-long: .*no whole row.*quote/,
+    ],
+    [
+      "joined files whose columns differ",
+      () => "id,name\n1,a\nname,id\nb,2\n",
+      /columns-change: .*line 3.*"name", "id"/,
+    ],
+    ["too many columns", () => `id,name${",".repeat(250_000)}\n`, /too-many-columns: .*line 1/],
+    ["a row just too long", () => `id,name\n1,${"a".repeat(4e6 - 1)}\n`, /row-too-long: .*line 2/],
     ["an endless row", () => `id,name\n1,${"a".repeat(5e6)}`, /row-too-long: .*line 2/],
     [
       "Cyrillic in Windows-1251",

@@ -23,6 +23,26 @@ describe("JSON records", () => {
     expect((await read('{"id":1,"name":true}\n')).values).toEqual([["1", "true"]]);
   });
 
+  it("reads a first record that is longer than the usual start", async () => {
+    const long = `{"blob":["${"x".repeat(300_000)}"],"id":1,"name":"a"}\n`;
+    expect((await read(long + long)).values).toEqual([
+      ["1", "a"],
+      ["1", "a"],
+    ]);
+  });
+
+  it("reads records that each have a key of their own", async () => {
+    const records = Array.from({ length: 8000 }, (_, at) => `{"id":${at},"name":"a","k${at}":1}\n`);
+    expect((await read(records.join(""))).values.at(-1)).toEqual(["7999", "a"]);
+  });
+
+  const deep = `{"id":1,"name":${"[".repeat(20_000)}${"]".repeat(20_000)}}`;
+  it.each([
+    ["deep lists in a line", () => `${lines[0]}\n${deep}`, /invalid-json: .*line 2.*nested over 200/],
+    ["deep lists in an array", () => `[${deep}]`, /json-too-large: .*entry 1.*nested over 200/],
+    ["an open string full of quotes", () => `${lines[0]}\n{"id":"${'\\"'.repeat(5e5)}`, /invalid-json: .*line 2/],
+  ])("refuses %s", async (_title, content, message) => expect(await refusal(read(content()))).toMatch(message));
+
   it("says when a field first appears too late to be a column", async () => {
     const { notes } = await read(`${'{"id":1,"name":"a"}\n'.repeat(20_000)}{"id":2,"name":"b","size":3}`);
     expect(notes).toEqual([expect.stringMatching(/"size".* 20001/)]);

@@ -1,17 +1,21 @@
 import { readFileSync } from "node:fs";
 import { DuckDBInstance } from "@duckdb/node-api";
-import { expect, it } from "vitest";
+import { afterAll, expect, it } from "vitest";
 import { tempFolder } from "../support/folders.js";
+import { itSurvivesFuzzing } from "../support/fuzz.js";
 import { read, readPath, refusal } from "./support.js";
+
+const settings = { autoinstall_known_extensions: "false", autoload_known_extensions: "false", threads: "1" };
+const instance = await DuckDBInstance.create(":memory:", settings);
+const connection = await instance.connect();
+afterAll(() => {
+  connection.closeSync();
+  instance.closeSync();
+});
 
 async function parquet(query: string, options = "") {
   const path = `${tempFolder()}/table`;
-  const settings = { autoinstall_known_extensions: "false", autoload_known_extensions: "false", threads: "1" };
-  const instance = await DuckDBInstance.create(":memory:", settings);
-  const connection = await instance.connect();
   await connection.run(`COPY (${query}) TO '${path}' (FORMAT parquet ${options})`);
-  connection.closeSync();
-  instance.closeSync();
   return path;
 }
 
@@ -22,7 +26,7 @@ it.each([
   ["snappy", 4096, 10_000],
   ["zstd", 4096, 10_000],
   ["gzip", 4096, 10_000],
-  ["snappy", 200_000, 300_000],
+  ["snappy", 140_000, 150_000],
 ])("reads %s row groups of %i rows in order", async (codec, groupRows, count) => {
   const { rows, table } = await readPath(
     await parquet(numbered(count), `, COMPRESSION ${codec}, ROW_GROUP_SIZE ${groupRows}`),
@@ -46,6 +50,8 @@ it.each([
   ["NULL::VARCHAR", ""],
   ["'é'::VARCHAR", "é"],
   ["'abc'::BLOB", "abc"],
+  ["unhex('ff00fe')", "ff00fe"],
+  ["12345678901234567890::DOUBLE", "1.2345678901234567e+19"],
   ["TIMESTAMP '2020-05-30 04:57:37'", "2020-05-30T04:57:37.000Z"],
   ["[1, 2]::BIGINT[]", '["1","2"]'],
 ])("gives %s exactly", async (expression, cell) => {
@@ -63,4 +69,15 @@ it("does not take a structure for a cell", async () => {
 
 it("says that a cut file is damaged", async () => {
   expect(await refusal(read(readFileSync(await parquet(numbered(100))).subarray(0, 300)))).toMatch(/damaged-file/);
+});
+
+itSurvivesFuzzing("Parquet", {
+  async samples() {
+    const queries = [numbered(20), "SELECT 1.5::DECIMAL(25, 2) AS id, ['a', NULL] AS name"];
+    const files = [];
+    for (const query of queries) files.push(readFileSync(await parquet(query, ", COMPRESSION uncompressed")));
+    return files;
+  },
+  parse: (bytes) => read(bytes),
+  quick: 100,
 });

@@ -1,9 +1,10 @@
+import { readFileSync } from "node:fs";
 import { crc32, deflateRawSync } from "node:zlib";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
 import { InputError } from "../../shared/errors/index.js";
 import type { ByteRange } from "../../shared/ports/objects.js";
 import { openTable, type TableOptions } from "../../shared/tables/index.js";
-import { tempFolder } from "../support/folders.js";
+import { MemoryObjects } from "../simulation/memory-objects.js";
 
 /** Streams in chunks of a chosen size, and counts the bytes that it hands out. */
 export class ChunkedObjects extends FolderObjects {
@@ -30,13 +31,19 @@ export const ID_AND_NAME = {
 
 type ReadOptions = Partial<TableOptions<string>> & { chunkBytes?: number };
 
-/** The file has no extension, so every test also shows that the format is judged by content. */
-export function read(content: string | Uint8Array, options: ReadOptions = {}) {
-  return readPath(`${tempFolder({ table: content })}/table`, options);
+export function readPath(path: string, options: ReadOptions = {}) {
+  return read(readFileSync(path), options);
 }
 
-export async function readPath(path: string, { chunkBytes, ...options }: ReadOptions = {}) {
-  const table = await openTable<string>(new ChunkedObjects(chunkBytes), path, { columns: ID_AND_NAME, ...options });
+/** The file has no extension, so every test also shows that the format is judged by content. */
+export async function read(content: string | Uint8Array, { chunkBytes = 64 * 1024, ...options }: ReadOptions = {}) {
+  const objects = new MemoryObjects();
+  objects.stream = async function* (uri, range) {
+    const bytes = await objects.read(uri, range);
+    for (let at = 0; at < bytes.length; at += chunkBytes) yield bytes.subarray(at, at + chunkBytes);
+  };
+  await objects.write("/table", content);
+  const table = await openTable<string>(objects, "/table", { columns: ID_AND_NAME, ...options });
   const notes: string[] = [];
   const rows = (await collect(table.batches((text) => notes.push(text)))).flat();
   return { table, notes, rows, values: rows.map((row) => Object.values(row.cells)) };

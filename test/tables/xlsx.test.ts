@@ -1,23 +1,10 @@
 import { expect, it } from "vitest";
-import { ID_AND_NAME, read, readPath, refusal, zip } from "./support.js";
+import { ID_AND_NAME, read, readPath, refusal } from "./support.js";
+import { row, workbook } from "./workbooks.js";
 
 /** Each fixture is named for the library that wrote it. */
 const fixture = (name: string) => `${import.meta.dirname}/fixtures/${name}.xlsx`;
 const columns = { ...ID_AND_NAME, value: { names: ["value"] } };
-
-function workbook(sheets: { rows: string; state?: string }[], strings = "") {
-  const each = (write: (index: number) => string) => sheets.map((_, index) => write(index)).join("");
-  return zip({
-    "xl/workbook.xml": `<x:workbook>${each((i) => `<x:sheet name="S${i}" state="${sheets[i]?.state ?? "visible"}" r:id="r${i}"/>`)}</x:workbook>`,
-    "xl/_rels/workbook.xml.rels": `<R>${each((i) => `<Relationship Id="r${i}" Type="t/worksheet" Target="/xl/${i}.xml"/>`)}
-      <Relationship Id="s" Type="t/sharedStrings" Target="strings.xml"/></R>`,
-    "xl/strings.xml": `<sst>${strings}</sst>`,
-    ...Object.fromEntries(sheets.map(({ rows }, i) => [`xl/${i}.xml`, `<x:worksheet>${rows}</x:worksheet>`])),
-  });
-}
-
-const row = (...cells: string[]) =>
-  `<x:row>${cells.map((cell) => `<x:c t="inlineStr"><x:is><x:t>${cell}</x:t></x:is></x:c>`).join("")}</x:row>`;
 
 it("finds the sheet and the header, and gives each kind of cell as it is meant", async () => {
   const { rows, notes } = await readPath(fixture("xlsxwriter"), { columns });
@@ -73,4 +60,36 @@ it("reads shared strings far down the sheet, without their pronunciation guides"
 
 it("says that a sheet of broken XML is damaged", async () => {
   expect(await refusal(read(workbook([{ rows: `${row("id", "name")}<x:row>` }])))).toMatch(/damaged-file/);
+});
+
+it("refuses a formula with no saved result only where its value is needed", async () => {
+  const formula = "<c><f>1+1</f><v/></c>";
+  const ending = (last: string, ...cells: string[]) => row(...cells).replace("</x:row>", `${last}</x:row>`);
+  const rows = row("id", "name") + ending(formula, "1", "a") + ending('<c t="str"><f>""</f><v/></c>', "2");
+  expect((await read(workbook([{ rows: rows + ending(formula, "Total") }]))).values).toEqual([
+    ["1", "a"],
+    ["2", ""],
+  ]);
+  expect(await refusal(read(workbook([{ rows: rows + ending(formula, "3") }])))).toMatch(
+    /uncomputed-formula: .*row 4.*"name".*save it again/,
+  );
+});
+
+it("finds columns that have empty ones between them", async () => {
+  const far = (at: number, id: string, name: string) =>
+    `<row><c r="B${at}" t="str"><v>${id}</v></c><c r="XFD${at}" t="str"><v>${name}</v></c></row>`;
+  const { values, table } = await read(workbook([{ rows: far(1, "id", "name") + far(2, "7", "a") }]));
+  expect([values, table.header.slice(0, 3)]).toEqual([[["7", "a"]], ["", "id", ""]]);
+});
+
+it.each([
+  [
+    "a text that it lacks",
+    [{ rows: `${row("id", "name")}<row><c t="s"><v>5</v></c></row>` }],
+    /damaged-file: .*refers/,
+  ],
+  ["deep tags", [{ rows: "<a>".repeat(200) }], /damaged-file: .*nested over 100/],
+  ["too many sheets", Array(1001).fill({ rows: "" }), /archive-too-large: .*1,000 sheets/],
+])("refuses a workbook with %s", async (_title, sheets, message) => {
+  expect(await refusal(read(workbook(sheets)))).toMatch(message);
 });

@@ -1,5 +1,6 @@
 /** What to say when the filters leave nothing to learn from, or much less than the user may think. */
 import { InputError } from "../../../shared/errors/index.js";
+import { leftOutLines } from "../../../shared/summary/index.js";
 import { counted, formatNumber, formatPercent } from "../../../shared/text/index.js";
 import type { EmbeddingsCounts } from "../outcome.js";
 import { describeReason } from "./account.js";
@@ -18,7 +19,7 @@ export function refuseTooLittle(
   const lines = [
     `Too little is left to learn from: ${formatNumber(items)} of ${counted(sourceItems, "item")}, in ${formatNumber(groups)} of ${counted(sourceGroups, "group")}.`,
     `The source has ${counted(rows, "row")}, with ${reading}.`,
-    ...Object.entries(leftOut).map(([reason, count]) => `  ${formatNumber(count)} left out: ${describeReason(reason)}`),
+    ...leftOutLines(leftOut, describeReason),
   ];
   throw new InputError("too-little-data", lines.join("\n"), { fix: remedy(counts, filters, topFrequency) });
 }
@@ -31,6 +32,17 @@ function remedy({ leftOut, sourceItems, sourceGroups }: EmbeddingsCounts, filter
   if (large > rare) return `Raise --max-group-size from ${filters.maxGroupSize}, or leave out --oversized-groups drop.`;
   if (rare === 0 && small > 0) return "Nearly every group has one item. Check that --group-column names the groups.";
   return `Lower --min-item-frequency from ${filters.minItemFrequency}: the commonest item is in ${counted(top, "group")}.`;
+}
+
+/** pandas writes a column of whole numbers with a gap in it as 7.0, and ids are exact text. */
+export function spellingWarnings(ids: readonly string[]): string[] {
+  const pointed = ids.filter((id) => id.endsWith(".0") && /^\d+\.0$/.test(id));
+  const all = new Set(pointed.length > 0 ? ids : []);
+  const id = pointed.length === ids.length ? pointed[0] : pointed.find((one) => all.has(one.slice(0, -2)));
+  if (id === undefined) return [];
+  return [
+    `Ids are exact text, so "${id}" is not "${id.slice(0, -2)}". If it should be, export the items as whole numbers.`,
+  ];
 }
 
 export function lossWarnings({ rows, leftOut }: EmbeddingsCounts, filters: Filters): string[] {

@@ -1,10 +1,10 @@
 import type { Gate, Version } from "../../../shared/registry/index.js";
+import { shellWord } from "../../../shared/summary/index.js";
 import { counted, formatPercent } from "../../../shared/text/index.js";
 import type { Statistics } from "../export/statistics.js";
 import type { LoadCheck } from "../load-check/protocol.js";
 import { type HeldOutMetrics, heldOutMetrics, versionMetrics } from "../outcome.js";
 import type { EmbeddingsRequest } from "../request.js";
-import { shellWord } from "../shell-word.js";
 import { judgeLift, type Verdict } from "./lift.js";
 import { driftGate, schemaGate } from "./validate.js";
 

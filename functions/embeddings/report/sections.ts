@@ -1,12 +1,12 @@
 import { baseName } from "../../../shared/locations/index.js";
 import { type Html, html, type Section } from "../../../shared/report/index.js";
+import { shellWord } from "../../../shared/summary/index.js";
 import { counted, formatNumber, formatPercent } from "../../../shared/text/index.js";
 import type { Statistics } from "../export/statistics.js";
 import { FILES, VERSION_FILES } from "../files.js";
 import { describeReason } from "../filtering/account.js";
 import { type EmbeddingsOutcome, heldOutMetrics } from "../outcome.js";
 import { times } from "../quality/lift.js";
-import { shellWord } from "../shell-word.js";
 
 function bar(share: number, isOurs: boolean): Html {
   const fill = html`<i style="width: ${(share * 100).toFixed(1)}%"></i>`;

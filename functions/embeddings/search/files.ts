@@ -13,7 +13,7 @@ export const VECTORS = "vectors.f32";
 /** usearch's file of the unit vectors, keyed by position. */
 export const GRAPH = "graph.usearch";
 
-const seal = z.object({ bytes: z.int(), crc32: z.int() });
+const seal = z.object({ bytes: z.int().nonnegative(), crc32: z.int() });
 export type Seal = z.infer<typeof seal>;
 
 export const description = new StoredFormat(
@@ -51,8 +51,11 @@ export async function checkSealed(uri: string, expected: Seal, content: Chunks, 
     if (found.bytes + chunk.length <= expected.bytes) into?.set(chunk, found.bytes);
     extend(found, chunk);
   }
-  if (found.bytes === expected.bytes && found.crc32 === expected.crc32) return;
-  throw new InputError("damaged-file", `${uri} has changed since it was written`, {
+  if (found.bytes !== expected.bytes || found.crc32 !== expected.crc32) throw changed(uri);
+}
+
+export function changed(uri: string): InputError {
+  return new InputError("damaged-file", `${uri} has changed since it was written`, {
     fix: "Restore the file, or build a new version with --force.",
   });
 }

@@ -4,17 +4,15 @@ import type { Context } from "../../../shared/define/functions.js";
 import { InputError } from "../../../shared/errors/index.js";
 import { isAbsolute, join } from "../../../shared/locations/index.js";
 import { versionFolder } from "../../../shared/registry/index.js";
-import { isRecord } from "../../../shared/tables/index.js";
-import { someOf } from "../../../shared/text/index.js";
+import { isRecord, quote } from "../../../shared/tables/index.js";
+import { formatNumber, someOf } from "../../../shared/text/index.js";
+import { MAX_INSTANCES, MAX_QUERY_IDS } from "../limits.js";
 import { Shelf } from "./shelf.js";
 import type { OpenVersion } from "./version.js";
 
-const MOST_INSTANCES = 1000;
-const MOST_IDS = 10_000;
-
 /** A longer number would have lost digits on its way. */
 const id = z.union([z.string().min(1), z.int().transform(String)]);
-const ids = z.array(id).min(1).max(MOST_IDS);
+const ids = z.array(id).min(1).max(MAX_QUERY_IDS);
 const query = z.union([z.string().regex(/\S/, "The query is empty"), z.int().transform(String), ids]);
 const show = z.unknown().optional();
 
@@ -36,17 +34,17 @@ export const call = z.object({
     .regex(/^(v?\d+|current)$/)
     .optional(),
   /** Null asks only whether the model is ready. */
-  instances: z.array(instance).min(1).max(MOST_INSTANCES).nullable(),
+  instances: z.array(instance).min(1).max(MAX_INSTANCES).nullable(),
 });
 export type Call = z.infer<typeof call>;
 
-export const STATUSES = {
+const STATUSES = {
   "no-route": 404,
   "no-version": 404,
   "no-current-version": 404,
   "unknown-ids": 404,
   "wrong-method": 405,
-};
+} as const;
 
 const ROUTE = /\/v1\/models\/([\w.-]+)(?:\/versions\/(\w+))?(:predict)?\/?$/;
 
@@ -57,7 +55,18 @@ export function inputOf({ method, path, body }: { method: string; path: string; 
   if (route && !predict && method === "GET") return { model, version, instances: null };
   if (method !== "POST") throw new InputError("wrong-method", `${method} is not served at ${path}`, { fix });
   if (!isRecord(body)) return body;
+  refuseTooMany(body.instances);
   return { ...body, ...(model && { model }), ...(version && { version }), instances: body.instances ?? undefined };
+}
+
+/** Before the schema, which would first find fault with each of a million elements. */
+function refuseTooMany(instances: unknown): void {
+  if (!Array.isArray(instances)) return;
+  const isLong = (list: unknown): boolean => Array.isArray(list) && list.length > MAX_QUERY_IDS;
+  const isLongQuery = (one: unknown): boolean => (isRecord(one) ? isLong(one.query) || isLong(one.ids) : isLong(one));
+  if (instances.length <= MAX_INSTANCES && !instances.some(isLongQuery)) return;
+  const most = `${formatNumber(MAX_INSTANCES)} instances, each of up to ${formatNumber(MAX_QUERY_IDS)} ids`;
+  throw new InputError("bad-request", `A call may have up to ${most}`, { fix: "Send fewer at a time." });
 }
 
 const shelf = new Shelf();
@@ -80,11 +89,7 @@ export async function answerEach<T extends { unknown: string[] }>(
 }
 
 export function unknownIds(unknown: readonly string[], version: string): InputError {
-  const listed = someOf(
-    unknown.map((one) => JSON.stringify(one)),
-    20,
-  );
-  return new InputError("unknown-ids", `${version} has no vector for ${listed}`, {
+  return new InputError("unknown-ids", `${version} has no vector for ${someOf(unknown.map(quote), 20)}`, {
     fix: "Give ids exactly as the source has them. dropped.csv lists the items that the filters left out.",
   });
 }

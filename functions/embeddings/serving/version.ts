@@ -3,13 +3,14 @@ import { InputError } from "../../../shared/errors/index.js";
 import { join } from "../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import { readVersion } from "../../../shared/registry/index.js";
+import { formatNumber } from "../../../shared/text/index.js";
 import { VERSION_FILES } from "../files.js";
+import { MAX_QUERY_IDS, MAX_SHOWN } from "../limits.js";
 import { openIndex } from "../search/index.js";
 import type { Matcher } from "../search/types.js";
 import { storedNames } from "../sources/names.js";
 
 export const DEFAULT_SHOW = 10;
-export const MOST_SHOWN = 1000;
 
 export interface Matches {
   /** Best first. `score` is the cosine, and `name` comes from --item-names. */
@@ -36,11 +37,15 @@ export class OpenVersion {
 
   /** The original's form of query: ids with spaces between them. One whole id may have spaces of its own. */
   idsIn(query: string): string[] {
-    return this.matcher.has(this.spelled(query)) ? [query] : query.trim().split(/\s+/);
+    const ids = this.matcher.has(this.spelled(query)) ? [query] : query.trim().split(/\s+/, MAX_QUERY_IDS + 1);
+    if (ids.length <= MAX_QUERY_IDS) return ids;
+    throw new InputError("bad-request", `A query has over ${formatNumber(MAX_QUERY_IDS)} ids`, {
+      fix: "Ask with a sample of them.",
+    });
   }
 
   match(ids: readonly string[], show: number): Matches {
-    const shown = Math.max(1, Math.min(show, MOST_SHOWN));
+    const shown = Math.max(1, Math.min(show, MAX_SHOWN));
     const { matches, unknown } = this.matcher.match(
       ids.map((id) => this.spelled(id)),
       shown,

@@ -1,6 +1,14 @@
 /** Text with one basket a line, and no header. */
 import { groupBy, sum } from "../../../shared/collections/index.js";
-import { delimitedGrids, type Grid, type RawRow, type Text, tidyCell } from "../../../shared/tables/index.js";
+import {
+  delimitedGrids,
+  type Grid,
+  isRounded,
+  type RawRow,
+  roundedId,
+  type Text,
+  tidyCell,
+} from "../../../shared/tables/index.js";
 import type { Source } from "./source.js";
 
 /** The form of the public itemset-mining collections: numbers with spaces between them. */
@@ -26,6 +34,8 @@ export function basketsOf(text: Text): Baskets {
       for await (const rows of grid.rows([], note)) {
         yield rows.flatMap((row) => {
           const items = split(itemsOf(row));
+          const rounded = items.find(isRounded);
+          if (rounded) throw roundedId(`${text.name}, line ${row.line}`, rounded, "every column");
           const grp = items.length > 0 ? `basket ${++count}` : null;
           return items.map((item) => ({ grp, item }));
         });
@@ -55,7 +65,8 @@ function looksLikeBaskets(lines: string[][]): boolean {
   if (Math.max(...ofOneLength) >= lines.length * 0.9) return false;
   const longest = lines.reduce((best, items) => (items.length > best.length ? items : best));
   const mayBeHeader = lines.indexOf(longest) < 5;
-  return !mayBeHeader || lines.some((items) => items !== longest && items.some((item) => longest.includes(item)));
+  const words = new Set(longest);
+  return !mayBeHeader || lines.some((items) => items !== longest && items.some((item) => words.has(item)));
 }
 
 /** A spreadsheet pads short baskets at their ends only. */

@@ -1,7 +1,7 @@
 import { hasCode, InputError } from "../../../shared/errors/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import type { NativeSource } from "../../../shared/ports/warehouse.js";
-import { type Content, inspect, quote, type Table, tableOf } from "../../../shared/tables/index.js";
+import { inspect, quote, type Table, tableOf } from "../../../shared/tables/index.js";
 import type { EmbeddingsRequest } from "../request.js";
 import { basketsOf } from "./baskets.js";
 import { type PairColumn, pairColumns } from "./columns.js";
@@ -19,7 +19,7 @@ export async function openFile(objects: ObjectReader, request: EmbeddingsRequest
   }
   try {
     const table = await tableOf(content, { columns: pairColumns(request), sheet });
-    return { version, ...rowsOf(table, await nativeForm(objects, source, content, table.header)) };
+    return { version, ...rowsOf(table, content.kind === "zip" ? undefined : await nativeForm(objects, source, table)) };
   } catch (error) {
     const isOpen = layout === "auto" && !groupColumn && !itemColumn && content.kind === "delimited";
     if (!isOpen || !(error instanceof InputError) || !hasCode(error, "missing-column")) throw error;
@@ -54,16 +54,14 @@ function rowsOf(table: Table<PairColumn>, native: NativeSource | undefined): Omi
 async function nativeForm(
   objects: ObjectReader,
   uri: string,
-  { kind }: Content,
-  header: string[],
+  { format: kind, header, delimiter }: Table<PairColumn>,
 ): Promise<NativeSource | undefined> {
   if (kind === "parquet" || kind === "json-lines") return { kind, uri };
-  if (kind !== "delimited") return undefined;
+  if (kind !== "delimited" || !delimiter) return undefined;
   const start = (await objects.read(uri, { start: 0, end: 1 << 16 })).toString();
   const [firstLine = ""] = start.replace(/^\ufeff/, "").split(/\r?\n/, 1);
-  const delimiter = [",", "\t", ";", "|"].find((one) => {
-    const cells = firstLine.split(one);
-    return cells.length === header.length && header.every((name, at) => [name, `"${name}"`].includes(cells[at] ?? ""));
-  });
-  return delimiter ? { kind, uri, delimiter, header } : undefined;
+  const cells = firstLine.split(delimiter);
+  const isHeader =
+    cells.length === header.length && header.every((name, at) => [name, `"${name}"`].includes(cells[at] ?? ""));
+  return isHeader ? { kind, uri, delimiter, header } : undefined;
 }

@@ -1,5 +1,10 @@
-import type { Warehouse } from "../../../shared/ports/warehouse.js";
-import type { Note } from "../../../shared/tables/index.js";
+import { z } from "zod";
+import { collect } from "../../../shared/collections/index.js";
+import { InputError } from "../../../shared/errors/index.js";
+import { sql, table, type Warehouse } from "../../../shared/ports/warehouse.js";
+import { type Note, quote } from "../../../shared/tables/index.js";
+import { formatNumber } from "../../../shared/text/index.js";
+import { MAX_ID_CHARS } from "../limits.js";
 import { PAIR_COLUMNS, type Pair, type Source } from "./source.js";
 
 interface Watcher {
@@ -30,4 +35,19 @@ export async function loadRows(
   }
   await warehouse.load(name, PAIR_COLUMNS, rows());
   return "reader";
+}
+
+/** Asked of the loaded table, so that it holds whoever read the rows. */
+export async function refuseLongIds(warehouse: Warehouse, name: string, { reading }: Source): Promise<void> {
+  const query = sql`SELECT MIN(SUBSTR(CASE WHEN LENGTH(item) > ${MAX_ID_CHARS} THEN item ELSE grp END, 1, 100)) AS id
+    FROM ${table(name)} WHERE LENGTH(item) > ${MAX_ID_CHARS} OR LENGTH(grp) > ${MAX_ID_CHARS}`;
+  const [found] = await collect(warehouse.query(query, z.object({ id: z.string().nullable() })));
+  if (!found?.id) return;
+  throw new InputError(
+    "id-too-long",
+    `The id ${quote(found.id)} is over ${formatNumber(MAX_ID_CHARS)} characters long`,
+    {
+      fix: `The source was read with ${reading}. Check --group-column and --item-column, and that no quote is left open.`,
+    },
+  );
 }

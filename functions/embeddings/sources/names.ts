@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Context } from "../../../shared/define/functions.js";
 import { findUserTable } from "../../../shared/runs/places.js";
 import { StoredFormat } from "../../../shared/stored/index.js";
-import { chooseColumns, openTable, type WantedColumns } from "../../../shared/tables/index.js";
+import { chooseColumns, type Note, openTable, type WantedColumns } from "../../../shared/tables/index.js";
 import { ITEMS } from "./columns.js";
 
 /** A title, or an empty string, for each of a version's ids, in their order. */
@@ -13,7 +13,7 @@ const TITLES = ["title", "name", "item_name", "product_name", "track_name", "tra
 
 export interface NameTable {
   version: string;
-  rows(): AsyncIterable<{ id: string; name: string }>;
+  rows(note?: Note): AsyncIterable<{ id: string; name: string }>;
 }
 
 interface NameOptions {
@@ -47,16 +47,17 @@ export async function openNames(
   const table = await openTable(context.objects, location, { columns });
   return {
     version,
-    async *rows() {
-      for await (const batch of table.batches()) yield* batch.map(({ cells }) => cells);
+    async *rows(note) {
+      for await (const batch of table.batches((text) => note?.(`--item-names: ${text}`)))
+        yield* batch.map(({ cells }) => cells);
     },
   };
 }
 
 /** Of two titles for one id, the first in alphabetical order is taken, so that the rows' order does not count. */
-export async function namesFor(ids: readonly string[], table: NameTable): Promise<string[]> {
+export async function namesFor(ids: readonly string[], table: NameTable, note?: Note): Promise<string[]> {
   const names = new Map(ids.map((id) => [id, ""]));
-  for await (const { id, name } of table.rows()) {
+  for await (const { id, name } of table.rows(note)) {
     const known = names.get(id);
     if (name !== "" && known !== undefined && (known === "" || name < known)) names.set(id, name);
   }

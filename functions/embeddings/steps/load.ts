@@ -7,10 +7,10 @@ import { counted, formatNumber } from "../../../shared/text/index.js";
 import { FILES, staged, VERSION_FILES } from "../files.js";
 import { countsOf, droppedLines, type Tally, tally } from "../filtering/account.js";
 import { type Catalog, filter, KEPT_TABLES, readCatalog, saveCatalog } from "../filtering/index.js";
-import { lossWarnings, refuseTooLittle } from "../filtering/too-little.js";
+import { lossWarnings, refuseTooLittle, spellingWarnings } from "../filtering/too-little.js";
 import { embeddingsCounts } from "../outcome.js";
 import { embeddingsRequest } from "../request.js";
-import { loadRows } from "../sources/load.js";
+import { loadRows, refuseLongIds } from "../sources/load.js";
 import { namesFor, openNames, storedNames } from "../sources/names.js";
 import { openSource } from "../sources/open.js";
 
@@ -44,13 +44,15 @@ export const load = defineRunStep({
     const { request } = run;
     const { objects, log } = context;
     const warnings = new Set<string>();
+    const note = (text: string): void => void warnings.add(text);
     const source = await openSource(request, context);
     async function sift(warehouse: Warehouse): Promise<{ figures: Tally; catalog: Catalog; key: string }> {
       const readBy = await loadRows(warehouse, run.table("given"), source, {
-        note: (text) => warnings.add(text),
+        note,
         onProgress: (done) => log.progress({ activity: "load", title: TITLE, unit: "rows", part: 0, done }),
       });
       log.write({ severity: "INFO", message: "Rows loaded", readBy });
+      await refuseLongIds(warehouse, run.table("given"), source);
       await filter(warehouse, run, request);
       const figures = await tally(warehouse, run, request);
       refuseTooLittle(countsOf(figures, request), request, figures.top_frequency, source.reading);
@@ -67,7 +69,7 @@ export const load = defineRunStep({
     let namesKey: string | undefined;
     if (request.itemNames) {
       const options = { nameColumn: request.nameColumn, itemColumn: source.itemColumn };
-      const names = await namesFor(catalog.ids, await openNames(request.itemNames, options, context));
+      const names = await namesFor(catalog.ids, await openNames(request.itemNames, options, context), note);
       await storedNames.write(objects, staged(run, VERSION_FILES.names), { names });
       namesKey = digest(JSON.stringify(names));
       const nameless = names.filter((name) => name === "").length;
@@ -84,7 +86,7 @@ export const load = defineRunStep({
       tested: Math.min(counts.groups, request.evaluationGroups),
       meetings: figures.meetings,
       reading: source.reading,
-      warnings: [...warnings, ...lossWarnings(counts, request)],
+      warnings: [...warnings, ...spellingWarnings(catalog.ids), ...lossWarnings(counts, request)],
     };
   },
 });

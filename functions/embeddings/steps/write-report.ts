@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { join, within } from "../../../shared/locations/index.js";
-import { notFound } from "../../../shared/ports/objects.js";
-import { passed, versionFolder, versionRecords } from "../../../shared/registry/index.js";
+import { join } from "../../../shared/locations/index.js";
+import { passed, versionFolder } from "../../../shared/registry/index.js";
 import { planCommit } from "../../../shared/runs/commit.js";
+import { alreadyStaged, stage, versionRequired } from "../../../shared/runs/staging.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
 import { FILES, staged, VERSION_FILES } from "../files.js";
 import { loadCatalog } from "../filtering/index.js";
@@ -63,21 +63,11 @@ export const writeReport = defineRunStep({
       neighbours,
       reading: loaded.reading,
     });
-    await objects.write(staged(run, FILES.report), page);
-
-    const sizeOf = async (uri: string): Promise<number> => {
-      const info = await objects.stat(uri);
-      if (!info) throw notFound(uri);
-      return info.size;
-    };
-    const files = Object.values(FILES).map(async (path) => {
-      return { path, from: staged(run, path), size: await sizeOf(staged(run, path)) };
-    });
-    const requires = [...published.files.map(({ path }) => join(model, path)), ...versionRecords(out, published)].map(
-      async (uri) => ({ path: within(out, uri) ?? uri, size: await sizeOf(uri) }),
-    );
-    const [moved, needed] = await Promise.all([Promise.all(files), Promise.all(requires)]);
-    await planCommit(run, { outcome, provisional: false, files: moved, requires: needed });
+    const files = await Promise.all([
+      stage(run, FILES.report, page),
+      alreadyStaged(run, FILES.dropped, staged(run, FILES.dropped)),
+    ]);
+    await planCommit(run, { outcome, provisional: false, files, requires: await versionRequired(run, out, published) });
     return null;
   },
 });

@@ -111,10 +111,10 @@ function delimited(
     `quote = '"', escape = '"', comment = '', header = true, auto_detect = false, strict_mode = true`,
     "compression = 'none', buffer_size = 8388608",
   ];
-  // A blank row and the repeated header of joined files are not data.
+  // A blank row and the header of a joined file, in whatever order, are not data.
   const rows = [
     wanted.map((name) => `${cell(name)} IS NULL`).join(" AND "),
-    wanted.map((name) => `${cell(name)} = ${quoteText(name)}`).join(" AND "),
+    wanted.map((name) => `${cell(name)} IN (${header.map(quoteText).join(", ")})`).join(" AND "),
   ];
   return {
     from: `read_csv(${file}, ${options.join(", ")})`,
@@ -126,7 +126,7 @@ function delimited(
 
 async function mayEndInTotals(path: string): Promise<boolean> {
   const end = await text(createReadStream(path, { start: Math.max(0, (await stat(path)).size - 2 ** 16) }));
-  return /^[\s"]*(grand )?totals?:?[\s"]*([,;|\t]|$)/im.test(end);
+  return /^[^\w\r\n]*(grand )?totals?:?[\s"]*([,;|\t]|$)/im.test(end);
 }
 
 function textOf(column: string): string {

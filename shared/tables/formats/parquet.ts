@@ -1,17 +1,30 @@
-import type { AsyncBuffer, ColumnData, SchemaElement } from "hyparquet";
+import type { AsyncBuffer, ColumnData, RowGroup } from "hyparquet";
 import { damaged } from "../../archives/index.js";
+import { sum } from "../../collections/index.js";
+import { InputError } from "../../errors/index.js";
 import type { ObjectInfo, ObjectReader } from "../../ports/objects.js";
+import { formatBytes, formatNumber } from "../../text/index.js";
 import { cellOf } from "../cells.js";
+import { MAX_PARQUET_FOOTER_BYTES, MAX_ROW_GROUP_BYTES, MAX_ROW_GROUP_VALUES } from "../limits.js";
 import type { Grid, RawRow } from "../types.js";
+import { takeOverConversion } from "./parquet-cells.js";
 
 const BATCH_ROWS = 2048;
 /** A row group of a million strings would take most of a gigabyte if it were decoded at once. */
 const WINDOW_ROWS = 128 * 1024;
 
-type ToCell = (value: unknown) => string;
-
 /** Reads a row group at a time, and only the wanted columns of it. */
-export async function parquetGrid(
+export function parquetGrid(
+  objects: ObjectReader,
+  info: ObjectInfo,
+  isCandidate: (name: string) => boolean,
+): Promise<Grid> {
+  return openGrid(objects, info, isCandidate).catch((error: unknown) => {
+    throw unreadable(info.uri, error);
+  });
+}
+
+async function openGrid(
   objects: ObjectReader,
   { uri, size }: ObjectInfo,
   isCandidate: (name: string) => boolean,
@@ -19,24 +32,38 @@ export async function parquetGrid(
   const [parquet, { compressors }] = await Promise.all([import("hyparquet"), import("hyparquet-compressors")]);
   const file: AsyncBuffer = {
     byteLength: size,
-    // A Buffer may be a view of a larger pool, so its bytes are copied.
-    slice: async (start, end = size) => new Uint8Array(await objects.read(uri, { start, end })).buffer,
+    async slice(start, end = size) {
+      if (!(Number.isInteger(start + end) && start >= 0 && start <= end)) throw new Error("it points outside itself");
+      // A Buffer may be a view of a larger pool, so its bytes are copied.
+      return new Uint8Array(await objects.read(uri, { start, end })).buffer;
+    },
   };
-  const fail = (error: unknown): never => {
-    throw damaged(uri, error);
-  };
-  const metadata = await parquet.parquetMetadataAsync(file).catch(fail);
+  const tail = await objects.read(uri, { start: Math.max(0, size - 8), end: size });
+  if (tail.toString("latin1", 4) === "PAR1" && tail.readUInt32LE() > MAX_PARQUET_FOOTER_BYTES) {
+    throw tooLarge(`${uri} has a footer of over ${formatBytes(MAX_PARQUET_FOOTER_BYTES)}`);
+  }
+  const metadata = await parquet.parquetMetadataAsync(file);
   const fields = parquet.parquetSchema(metadata).children;
   // A structure, such as a picture's bytes beside its name, is no cell. This name keeps it from being chosen.
   const header = fields.map(({ element, children }) =>
     children.length > 0 && element.converted_type !== "LIST" ? `${element.name} (nested)` : element.name,
   );
   const converters = fields.map(({ element }) => takeOverConversion(element));
+  const nameAt = (position: number): string => fields[position]?.element.name ?? "";
 
-  async function* readGroup(positions: number[], groupStart: number, count: number): AsyncGenerator<RawRow[]> {
-    const cached = parquet.cachedAsyncBuffer(file, { minSize: 0 });
-    for (let first = 0; first < count; first += WINDOW_ROWS) {
-      yield* readWindow(cached, positions, groupStart + first, Math.min(WINDOW_ROWS, count - first));
+  async function* readRows(positions: number[], mostRows = Number.POSITIVE_INFINITY): AsyncGenerator<RawRow[]> {
+    let done = 0;
+    for (const group of positions.length > 0 ? metadata.row_groups : []) {
+      if (done >= mostRows) return;
+      refuseLargeGroup(uri, group, positions.map(nameAt));
+      const cached = parquet.cachedAsyncBuffer(file, { minSize: 0 });
+      const end = Math.min(done + Number(group.num_rows), mostRows);
+      for (; done < end; done = Math.min(done + WINDOW_ROWS, end)) {
+        yield* readWindow(cached, positions, done, Math.min(WINDOW_ROWS, end - done));
+      }
+    }
+    if (done < mostRows && positions.length > 0 && done !== Number(metadata.num_rows)) {
+      throw new Error("its row groups do not hold all its rows");
     }
   }
 
@@ -48,23 +75,26 @@ export async function parquetGrid(
   ): AsyncGenerator<RawRow[]> {
     const columns = [...new Set(positions)].map((position) => ({
       position,
-      name: fields[position]?.element.name ?? "",
+      name: nameAt(position),
       toCell: converters[position] ?? cellOf,
       values: new Array<unknown>(count),
+      filled: 0,
     }));
-    if (columns.length === 0) return;
     const onChunk = ({ columnName, columnData, rowStart: first }: ColumnData): void => {
-      const values = columns.find((column) => column.name === columnName)?.values ?? [];
+      const column = columns.find(({ name }) => name === columnName);
       const end = Math.min(first + columnData.length, rowStart + count);
-      for (let row = Math.max(first, rowStart); row < end; row++) values[row - rowStart] = columnData[row - first];
+      for (let row = Math.max(first, rowStart); column && row < end; row++, column.filled++) {
+        column.values[row - rowStart] = columnData[row - first];
+      }
     };
     const range = { columns: columns.map((column) => column.name), rowStart, rowEnd: rowStart + count };
-    await parquet.parquetRead({ file, metadata, compressors, onChunk, utf8: false, ...range }).catch(fail);
+    await parquet.parquetRead({ file, metadata, compressors, onChunk, utf8: false, ...range });
+    if (columns.some(({ filled }) => filled < count)) throw new Error("a column ends before its rows do");
 
     for (let first = 0; first < count; first += BATCH_ROWS) {
       const rows: RawRow[] = [];
       for (let index = first; index < Math.min(first + BATCH_ROWS, count); index++) {
-        const cells = new Array<string>(header.length);
+        const cells: string[] = [];
         for (const { position, toCell, values } of columns) cells[position] = toCell(values[index]);
         rows.push({ line: rowStart + index + 1, cells });
       }
@@ -74,8 +104,7 @@ export async function parquetGrid(
 
   const candidates = header.flatMap((name, position) => (isCandidate(name) ? [position] : []));
   const sample: RawRow[] = [];
-  const sampleRows = Math.min(BATCH_ROWS, Number(metadata.row_groups[0]?.num_rows ?? 0));
-  for await (const rows of readGroup(candidates, 0, sampleRows)) sample.push(...rows);
+  for await (const rows of readRows(candidates, BATCH_ROWS)) sample.push(...rows);
 
   return {
     format: "parquet",
@@ -83,41 +112,35 @@ export async function parquetGrid(
     header,
     sample,
     async *rows(positions) {
-      let groupStart = 0;
-      for (const group of metadata.row_groups) {
-        yield* readGroup(positions, groupStart, Number(group.num_rows));
-        groupStart += Number(group.num_rows);
+      try {
+        yield* readRows(positions);
+      } catch (error) {
+        throw unreadable(uri, error);
       }
     },
   };
 }
 
-/** hyparquet would round a decimal to a double, so its type is removed from the schema and the digits are read here. */
-function takeOverConversion(element: SchemaElement): ToCell {
-  if (element.type === "FLOAT") return singleCell;
-  if (element.converted_type !== "DECIMAL") return cellOf;
-  delete element.converted_type;
-  delete element.logical_type;
-  return (value) => decimalCell(value, element.scale ?? 0);
+/** hyparquet does not check what it reads, so damage often shows as an error of the engine's, which tells users nothing. */
+function unreadable(uri: string, cause: unknown): Error {
+  const isEngines = cause instanceof TypeError || cause instanceof RangeError;
+  return damaged(uri, isEngines ? new Error("it is not laid out as Parquet is", { cause }) : cause);
 }
 
-function decimalCell(value: unknown, scale: number): string {
-  if (value === null || value === undefined) return "";
-  const units =
-    value instanceof Uint8Array
-      ? BigInt.asIntN(value.length * 8, BigInt(`0x0${Buffer.from(value).toString("hex")}`))
-      : BigInt(String(value));
-  const digits = String(units < 0n ? -units : units).padStart(scale + 1, "0");
-  const fraction = digits.slice(digits.length - scale).replace(/0+$/, "");
-  return `${units < 0n ? "-" : ""}${digits.slice(0, digits.length - scale)}${fraction && `.${fraction}`}`;
-}
-
-/** A 32-bit 0.1 is 0.10000000149 as a double. */
-function singleCell(value: unknown): string {
-  if (typeof value !== "number" || Number.isInteger(value)) return cellOf(value);
-  for (let digits = 6; digits < 9; digits++) {
-    const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return String(short);
+function refuseLargeGroup(uri: string, group: RowGroup, names: string[]): void {
+  const chunks = group.columns.flatMap(({ meta_data: chunk }) =>
+    chunk && names.includes(chunk.path_in_schema[0] ?? "") ? [chunk] : [],
+  );
+  if (sum(chunks.map((chunk) => Number(chunk.total_uncompressed_size))) > MAX_ROW_GROUP_BYTES) {
+    throw tooLarge(`${uri} has a row group of over ${formatBytes(MAX_ROW_GROUP_BYTES)} in the columns that are read`);
   }
-  return cellOf(value);
+  if (chunks.some((chunk) => chunk.num_values > MAX_ROW_GROUP_VALUES)) {
+    throw tooLarge(`${uri} has a row group with over ${formatNumber(MAX_ROW_GROUP_VALUES)} values in a column`);
+  }
+}
+
+function tooLarge(message: string): InputError {
+  return new InputError("parquet-too-large", message, {
+    fix: "Write it again with only the columns that are needed, in row groups of about 100,000 rows.",
+  });
 }

@@ -2,9 +2,11 @@ import { InputError, messageOf } from "../../errors/index.js";
 import { cellOf } from "../cells.js";
 import { nameKey } from "../columns.js";
 import { firstJsonParts, jsonParts } from "../json/cutter.js";
+import { NOT_A_RECORD } from "../json/kind.js";
 import { isRecord, parseJson } from "../json/parse.js";
+import { MAX_COLUMNS, MAX_ROW_CHARS, rowTooLong, tooManyColumns } from "../limits.js";
 import { quote } from "../messages.js";
-import { MAX_ROW_CHARS, rowTooLong, type Text, unixLines } from "../text/index.js";
+import { noFirstRow, type Text, unixLines } from "../text/index.js";
 import type { Grid, Note, RawRow } from "../types.js";
 
 interface JsonRow {
@@ -12,8 +14,8 @@ interface JsonRow {
   record: Record<string, unknown>;
 }
 
-const NOT_A_RECORD = /^\s*(#|\/\/|```|$)/;
-const MAX_KEYS = 10_000;
+const OWN_LINE = "Put each record on a line of its own.";
+const MOST_NOTED_FIELDS = 5;
 
 export function jsonLinesGrid(text: Text): Grid {
   const lines = text.start.split("\n");
@@ -26,7 +28,7 @@ export function jsonLinesGrid(text: Text): Grid {
       held = complete.pop() ?? "";
       yield parseLines(text.name, complete, line);
       line += complete.length;
-      if (held.length > MAX_ROW_CHARS) throw rowTooLong(text.name, line, "Put each record on a line of its own.");
+      if (held.length > MAX_ROW_CHARS) throw rowTooLong(text.name, line, OWN_LINE);
     }
     yield parseLines(text.name, [held], line);
   });
@@ -40,6 +42,7 @@ export function jsonArrayGrid(text: Text): Grid {
     firstJsonParts(text).flatMap((part) => part.items),
     1,
   );
+  if (sample.length === 0 && !text.whole) throw noFirstRow(text);
   return recordsGrid("json-array", text.name, sample, async function* (note) {
     let line = 1;
     for await (const { items } of jsonParts(text, note)) {
@@ -54,6 +57,7 @@ function parseLines(name: string, lines: string[], firstLine: number): JsonRow[]
   const place = `${name}, line`;
   for (const [index, text] of lines.entries()) {
     if (!text.startsWith("{") && NOT_A_RECORD.test(text)) continue;
+    if (text.length > MAX_ROW_CHARS) throw rowTooLong(name, firstLine + index, OWN_LINE);
     let value: unknown;
     try {
       // Trimming also removes the byte-order marks of files that were joined.
@@ -84,13 +88,16 @@ function recordsGrid(
 ): Grid {
   const header: string[] = [];
   const positions = new Map<string, number>();
-  const positionOf = (key: string): number => header.findIndex((known) => nameKey(known) === nameKey(key));
+  const byNameKey = new Map<string, number>();
+  const positionOf = (key: string): number => byNameKey.get(nameKey(key)) ?? -1;
   for (const { record } of sample) {
     for (const key in record) {
       if (positions.has(key)) continue;
       const alike = positionOf(key);
       const isNew = alike < 0 || Object.hasOwn(record, header[alike] ?? "");
+      if (alike < 0) byNameKey.set(nameKey(key), header.length);
       positions.set(key, isNew ? header.push(key) - 1 : alike);
+      if (header.length > MAX_COLUMNS) throw tooManyColumns(name);
     }
   }
 
@@ -99,7 +106,7 @@ function recordsGrid(
     name,
     header,
     sample: sample.map(({ line, record }) => {
-      const cells = header.map(() => "");
+      const cells: string[] = [];
       for (const key in record) cells[positions.get(key) ?? 0] = cellOf(record[key]);
       return { line, cells };
     }),
@@ -107,12 +114,12 @@ function recordsGrid(
       const known = new Map(positions);
       const learn = (key: string, line: number): number => {
         const position = positionOf(key);
-        if (position < 0 && known.size < positions.size + 5) {
+        if (position < 0 && known.size < positions.size + MOST_NOTED_FIELDS) {
           note(
             `Ignored the field ${quote(key)}, which first appears in record ${line}. To use it, add it to the first record.`,
           );
         }
-        if (known.size < MAX_KEYS) known.set(key, position);
+        if (known.size < MAX_COLUMNS) known.set(key, position);
         return position;
       };
       const toRow = ({ line, record }: JsonRow): RawRow => {

@@ -1,9 +1,10 @@
 import { InputError } from "../../errors/index.js";
-import { MAX_ROW_CHARS, rowTooLong } from "../text/index.js";
+import { MAX_COLUMNS, MAX_ROW_CHARS, rowTooLong, tooManyColumns } from "../limits.js";
 import type { RawRow } from "../types.js";
 
 const QUOTE = 0x22;
 const NEWLINE = 0x0a;
+const BACKSLASHED = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"/y;
 const CLOSE_THE_QUOTE = "Close the double quote on that line, or remove it.";
 
 /**
@@ -35,9 +36,7 @@ export class RowSplitter {
       position = next;
     }
     this.text = this.text.slice(position);
-    if (this.text.length > MAX_ROW_CHARS) {
-      throw rowTooLong(this.name, this.line, "Check that it is a table, and that no double quote there is left open.");
-    }
+    if (this.text.length > MAX_ROW_CHARS) throw this.tooLong();
     return rows;
   }
 
@@ -55,10 +54,14 @@ export class RowSplitter {
     let padded: number[] | undefined;
     let lines = 1;
     let cellStart = start;
+    let lastQuote = -1;
     for (let position = start; ; position++) {
       let code = text.charCodeAt(position);
       let quoted: string | undefined;
-      if (code === QUOTE && (position === cellStart || text.slice(cellStart, position).trim() === "")) {
+      // Only a cell's first quote can open it.
+      if (code === QUOTE && lastQuote < cellStart) {
+        lastQuote = position;
+        if (position > cellStart && text.slice(cellStart, position).trim() !== "") continue;
         const close = closingQuote(text, position);
         if (close < 0 || close >= limit) return -1;
         quoted = this.quotedCell(position, close);
@@ -72,10 +75,13 @@ export class RowSplitter {
         code = text.charCodeAt(position);
       }
       if (code !== delimiterCode && code !== NEWLINE) continue;
-      cells.push(quoted ?? text.slice(cellStart, position));
+      if (cells.push(quoted ?? text.slice(cellStart, position)) > MAX_COLUMNS) {
+        throw tooManyColumns(`${this.name}, line ${this.line},`);
+      }
       cellStart = position + 1;
       if (code === NEWLINE) break;
     }
+    if (cellStart - start - 1 > MAX_ROW_CHARS) throw this.tooLong();
     rows.push(padded ? { line: this.line, cells, padded } : { line: this.line, cells });
     this.line += lines;
     return cellStart;
@@ -94,7 +100,21 @@ export class RowSplitter {
       if (text.charAt(position).trim() !== "") break;
     }
     if (inner.includes("\n")) throw this.unclosed();
-    return undefined;
+    return inner.includes('\\"') || inner.endsWith("\\") ? this.backslashedCell(open) : undefined;
+  }
+
+  /** Spark and MySQL write a quote inside quotes as \". That is tried only where the usual reading has failed. */
+  private backslashedCell(open: number): string | undefined {
+    BACKSLASHED.lastIndex = open;
+    const inner = BACKSLASHED.exec(this.text)?.[1];
+    const next = this.text.charCodeAt(BACKSLASHED.lastIndex);
+    if (inner === undefined || (next !== this.delimiterCode && next !== NEWLINE)) return undefined;
+    this.cellEnd = BACKSLASHED.lastIndex;
+    return inner.replace(/\\(["\\])/g, "$1");
+  }
+
+  private tooLong(): InputError {
+    return rowTooLong(this.name, this.line, "Check that it is a table, and that no double quote there is left open.");
   }
 
   private unclosed(): InputError {

@@ -1,8 +1,11 @@
 import { InputError, messageOf } from "../../errors/index.js";
+import { formatNumber } from "../../text/index.js";
+import { MAX_JSON_DEPTH, MAX_JSON_ELEMENT_CHARS } from "../limits.js";
+import { quote } from "../messages.js";
 import type { Text } from "../text/index.js";
 import type { Note } from "../types.js";
 import { PREAMBLE } from "./kind.js";
-import { parseJson } from "./parse.js";
+import { parseAtAnyDepth, TOO_DEEP } from "./parse.js";
 
 /** Some of the elements of the top-level array under `key`, which is empty when the document is itself the array. */
 export interface JsonPart {
@@ -11,7 +14,6 @@ export interface JsonPart {
   items: unknown[];
 }
 
-const MAX_ELEMENT_CHARS = 64 * 2 ** 20;
 const [QUOTE, BACKSLASH, COMMA, COLON] = [0x22, 0x5c, 0x2c, 0x3a];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 
@@ -70,7 +72,7 @@ class Cutter {
           [this.held, from] = ["", at + 1];
           if (code === OPEN_LIST) [this.listDepth, this.count] = [this.depth + 1, 0];
         }
-        this.depth++;
+        if (++this.depth > MAX_JSON_DEPTH) throw this.tooLarge(`in ${this.place()}, ${TOO_DEEP}`);
       } else if (code === CLOSE_OBJECT || code === CLOSE_LIST) {
         if (this.depth === 0 && this.isPreamble()) continue;
         if (this.depth === 0) throw this.invalid("a bracket is closed twice");
@@ -89,7 +91,9 @@ class Cutter {
       [this.held, from] = ["", lastComma + 1];
     }
     this.held = this.listDepth > 0 || this.depth === 1 ? this.held + chunk.slice(from) : "";
-    if (this.held.length > MAX_ELEMENT_CHARS) throw this.invalid(`${this.place()} is over 64 MB long`);
+    if (this.held.length > MAX_JSON_ELEMENT_CHARS) {
+      throw this.tooLarge(`${this.place()} is over ${formatNumber(MAX_JSON_ELEMENT_CHARS)} characters long`);
+    }
     return parts;
   }
 
@@ -117,7 +121,7 @@ class Cutter {
 
   private elements(text: string): JsonPart {
     try {
-      const items = parseJson(`[${text}]`) as unknown[];
+      const items = parseAtAnyDepth(`[${text}]`) as unknown[];
       this.count += items.length;
       return { key: this.key, items };
     } catch (error) {
@@ -129,12 +133,18 @@ class Cutter {
     try {
       return String(JSON.parse(text));
     } catch {
-      throw this.invalid(`${JSON.stringify(text.trim().slice(0, 60))} is not a key in double quotes`);
+      throw this.invalid(`${quote(text.trim())} is not a key in double quotes`);
     }
   }
 
   private place(): string {
-    return `entry ${this.count + 1}${this.key ? ` of "${this.key}"` : ""}`;
+    return `entry ${this.count + 1}${this.key ? ` of ${quote(this.key)}` : ""}`;
+  }
+
+  private tooLarge(problem: string): InputError {
+    return new InputError("json-too-large", `${this.name}: ${problem}`, {
+      fix: "Check that no bracket or quote there is left open, or export it without that field.",
+    });
   }
 
   private invalid(problem: string): InputError {

@@ -110,6 +110,7 @@ describe("a large catalog", () => {
     const { folder, matcher } = await large();
     const real = (uri: string) => uri.replace("gs://bucket", folder);
     const bucket = {
+      stat: (uri) => objects.stat(real(uri)),
       read: (uri) => objects.read(real(uri)),
       stream: (uri) => objects.stream(real(uri)),
     } as ObjectReader;

@@ -5,20 +5,13 @@ import { readXml } from "./xml.js";
 export type NumberFormat = (value: number) => string;
 
 const DAY_MS = 86_400_000;
-const BUILT_IN: Record<string, string> = {
-  14: "d",
-  15: "d",
-  16: "d",
-  17: "d",
-  18: "h",
-  19: "h",
-  20: "h",
-  21: "h",
-  22: "d",
-  45: "s",
-  46: "h",
-  47: "s",
+/** The built-in formats that are dates and times, those of East Asian editions included. */
+const BUILT_IN = {
+  d: [14, 15, 16, 17, 22, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58],
+  h: [18, 19, 20, 21, 32, 33, 45, 46, 47],
 };
+/** Excel's own limit. */
+const LONGEST_CODE = 255;
 
 /** Spreadsheets keep 15 digits. A longer number is given as they show it, so that it cannot pass for an exact id. */
 export function plainNumber(value: number): string {
@@ -28,12 +21,12 @@ export function plainNumber(value: number): string {
 
 /** The format of each cell style. Only those that change a value's meaning count: dates, times and leading zeros. */
 export async function readNumberFormats(styles: ByteSource | undefined, from1904: boolean): Promise<NumberFormat[]> {
-  const codes = new Map(Object.entries(BUILT_IN));
+  const codes = new Map(Object.entries(BUILT_IN).flatMap(([code, ids]) => ids.map((id) => [String(id), code])));
   const formats: NumberFormat[] = [];
   let inCellStyles = false;
   await readXml(styles, {
     open(tag, { numFmtId = "", formatCode = "" }) {
-      if (tag === "numFmt") codes.set(numFmtId, formatCode);
+      if (tag === "numFmt") codes.set(numFmtId, formatCode.slice(0, LONGEST_CODE));
       if (tag === "cellXfs") inCellStyles = true;
       if (tag === "xf" && inCellStyles) formats.push(formatOf(codes.get(numFmtId) ?? "", from1904));
     },

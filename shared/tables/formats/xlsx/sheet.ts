@@ -1,36 +1,47 @@
 import type { ByteSource } from "../../../archives/index.js";
+import { MAX_ROW_CHARS } from "../../limits.js";
 import { type NumberFormat, plainNumber } from "./number-formats.js";
 import { type Attributes, StringBuilder, scanXml } from "./xml.js";
 
 export interface SheetRow {
   line: number;
-  /** A number stands for the shared string with that index. */
+  /** A number stands for the shared string with that index. Empty cells are holes. */
   cells: (string | number)[];
+  uncomputed?: number[];
 }
 
-const MAX_COLUMNS = 16_384;
+const SHEET_COLUMNS = 16_384;
 
 export async function* sheetRows(sheet: ByteSource, formats: NumberFormat[]): AsyncGenerator<SheetRow[]> {
   const builder = new StringBuilder();
   let rows: SheetRow[] = [];
   let row: SheetRow = { line: 0, cells: [] };
   let cell: Attributes = {};
-  let column = -1;
+  let [column, rowChars, isFormula] = [-1, 0, false];
   const scan = scanXml(sheet, {
     open(tag, attributes) {
       builder.open(tag);
-      if (tag === "row") [row, column] = [{ line: Number(attributes.r) || row.line + 1, cells: [] }, -1];
-      else if (tag === "c") [cell, column] = [attributes, attributes.r ? columnOf(attributes.r) : column + 1];
+      if (tag === "row") [row, column, rowChars] = [{ line: Number(attributes.r) || row.line + 1, cells: [] }, -1, 0];
+      else if (tag === "f") isFormula = true;
+      else if (tag === "c") {
+        [cell, column, isFormula] = [attributes, attributes.r ? columnOf(attributes.r) : column + 1, false];
+      }
     },
     text: (text) => builder.text(text),
     close(tag) {
       builder.close(tag);
       if (tag === "row" && row.cells.length > 0) rows.push(row);
       if (tag !== "c") return;
-      const text = builder.take();
+      let text = builder.take();
+      if (text === "" && isFormula && cell.t !== "str") {
+        row.uncomputed ??= [];
+        row.uncomputed.push(column);
+        text = "=";
+      }
       if (text === "") return;
-      if (column < 0 || column >= MAX_COLUMNS) throw new Error(`row ${row.line} has a cell outside the sheet`);
-      while (row.cells.length < column) row.cells.push("");
+      rowChars += text.length;
+      if (rowChars > MAX_ROW_CHARS) throw new Error(`row ${row.line} is longer than a row may be`);
+      if (column < 0 || column >= SHEET_COLUMNS) throw new Error(`row ${row.line} has a cell outside the sheet`);
       row.cells[column] = cellValue(text, cell, formats);
     },
   });
@@ -41,7 +52,7 @@ export async function* sheetRows(sheet: ByteSource, formats: NumberFormat[]): As
 }
 
 function cellValue(text: string, { t: type = "n", s: style }: Attributes, formats: NumberFormat[]): string | number {
-  if (type === "s") return Number(text);
+  if (type === "s" && text !== "=") return Number(text);
   if (type === "b") return text === "0" ? "false" : "true";
   if (type !== "n" || !Number.isFinite(Number(text))) return text;
   return (formats[Number(style ?? 0)] ?? plainNumber)(Number(text));

@@ -1,6 +1,6 @@
 import { type ByteSource, damaged, readStart } from "../../../archives/index.js";
+import { MAX_ROW_CHARS, MAX_XML_DEPTH } from "../../limits.js";
 import { decode, wideEncoding } from "../../text/decode.js";
-import { MAX_ROW_CHARS } from "../../text/index.js";
 
 export type Attributes = Record<string, string | undefined>;
 
@@ -15,12 +15,16 @@ export interface XmlHandler {
 export async function* scanXml(part: ByteSource, handler: XmlHandler): AsyncGenerator<void> {
   const parser = new (await import("saxes")).SaxesParser({ position: false, xmlns: false });
   const local = (name: string): string => name.slice(name.indexOf(":") + 1);
-  let charsSinceTag = 0;
+  let [charsSinceTag, depth] = [0, 0];
   parser.on("opentag", (tag) => {
     charsSinceTag = 0;
+    if (++depth > MAX_XML_DEPTH) throw new Error(`its tags are nested over ${MAX_XML_DEPTH} deep`);
     handler.open(local(tag.name), tag.attributes);
   });
-  parser.on("closetag", (tag) => handler.close?.(local(tag.name)));
+  parser.on("closetag", (tag) => {
+    depth--;
+    handler.close?.(local(tag.name));
+  });
   parser.on("text", (text) => handler.text?.(text));
   parser.on("cdata", (text) => handler.text?.(text));
   try {

@@ -1,8 +1,14 @@
-/** How much one function can train. */
-import { InputError } from "../../../shared/errors/index.js";
-import type { Settings } from "../../../shared/settings/index.js";
-import { counted, formatNumber } from "../../../shared/text/index.js";
-import { type TrainingSize, trainingCost } from "../maths/index.js";
+/** How much one function can train, and one call can ask. */
+import { InputError } from "../../shared/errors/index.js";
+import type { Settings } from "../../shared/settings/index.js";
+import { counted, formatNumber } from "../../shared/text/index.js";
+import { type TrainingSize, trainingCost } from "./maths/index.js";
+
+/** Titles and web addresses serve as ids too. */
+export const MAX_ID_CHARS = 10_000;
+export const MAX_INSTANCES = 1000;
+export const MAX_QUERY_IDS = 10_000;
+export const MAX_SHOWN = 1000;
 
 export const TRAINING_MEMORY_MIB = 8192;
 export const TRAINING_TIMEOUT_SECONDS = 1800;

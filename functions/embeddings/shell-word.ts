@@ -1,4 +1,0 @@
-/** Text as one word of a command that the user may paste. */
-export function shellWord(text: string): string {
-  return /^[\w.:/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
