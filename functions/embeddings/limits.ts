@@ -15,16 +15,16 @@ export const TRAINING_TIMEOUT_SECONDS = 1800;
 /** A call stops after the step that passes this, which leaves time for the longest step and for saving. */
 export const CALL_BUDGET_MS = 1_200_000;
 
+/** They must all come from BigQuery within one call. */
+export const MAX_CLOUD_ENTRIES = 200_000_000;
 const CLOUD = {
-  /** They must all come from BigQuery within one call. */
-  entries: 200_000_000,
   bytes: 0.8 * TRAINING_MEMORY_MIB * 2 ** 20,
   stepSeconds: 300,
 };
 
 export function refuseTooLarge(size: TrainingSize, { stack }: Pick<Settings, "stack">): void {
   const { addressable, bytes, stepSeconds } = trainingCost(size);
-  const fitsCloud = size.entries <= CLOUD.entries && bytes <= CLOUD.bytes && stepSeconds <= CLOUD.stepSeconds;
+  const fitsCloud = size.entries <= MAX_CLOUD_ENTRIES && bytes <= CLOUD.bytes && stepSeconds <= CLOUD.stepSeconds;
   if (addressable && (fitsCloud || !stack)) return;
   const entries = size.method === "pmi-als" ? `Over ${counted(size.entries, "score")}` : counted(size.entries, "row");
   const what = `${entries} for ${counted(size.columns, "item")} in ${formatNumber(size.dimensions)} dimensions`;

@@ -77,21 +77,19 @@ describe.each(Object.entries(WAREHOUSES))("on %s", (_name, open) => {
 
 describe("the filters", () => {
   it("drop a large group whole when asked to, as the original does", async () => {
-    const { counts, dropped } = await account(duckDb(), {
-      minItemFrequency: 2,
-      maxGroupSize: 3,
-      oversizedGroups: "drop",
-    });
+    const { counts, dropped } = await duckDb().together([], (warehouse) =>
+      account(warehouse, { minItemFrequency: 2, maxGroupSize: 3, oversizedGroups: "drop" }),
+    );
     expect(counts).toMatchObject({ used: 4, items: 4, groups: 2, leftOut: { "large-group": 5 } });
     expect(dropped).toContainEqual(["g1", "large-group", "5 rows of this group"]);
   });
 
   it("trim and hold out by the seed alone, whatever the rows' order, their repeats or the warehouse", async () => {
     const rows = playlists({ lists: 40 });
-    const first = await seen(duckDb(), rows);
+    const first = await duckDb().together([], (warehouse) => seen(warehouse, rows));
     expect(await seen((await bigQuery()).warehouse, [...rows.toReversed(), ...rows.slice(0, 9)])).toEqual(first);
 
-    const other = await seen(duckDb(), rows, { seed: 1 });
+    const other = await duckDb().together([], (warehouse) => seen(warehouse, rows, { seed: 1 }));
     for (const part of ["key", "matrix", "places"] as const) expect(other[part]).not.toEqual(first[part]);
     // One item of each tested group is held out, and the rest are the query.
     first.places.forEach((place, trial) => {
