@@ -33,7 +33,6 @@ export const indexMetrics = z.object({
   latency: z.number(),
   queries: z.int(),
 });
-export type IndexMetrics = z.infer<typeof indexMetrics>;
 
 /** What a version's manifest records. Vectors that cannot be indexed have no figures for an index. */
 export const versionMetrics = z.object({
@@ -42,7 +41,6 @@ export const versionMetrics = z.object({
   ...heldOutMetrics.partial().shape,
   ...indexMetrics.partial().shape,
 });
-export type VersionMetrics = z.infer<typeof versionMetrics>;
 
 export const embeddingsOutcome = outcome.extend({
   counts: embeddingsCounts,
