@@ -7,7 +7,7 @@ import { TransientError } from "../../shared/errors/index.js";
 import { ABSENT } from "../../shared/ports/objects.js";
 import { noteClaim } from "../../shared/runs/claims.js";
 import { type Lease, leaseLocation, leases, releaseLease, takeLease } from "../../shared/runs/lease.js";
-import { findFinished, refuseToOverwrite } from "../../shared/runs/manifest.js";
+import { findFinished, mustReadRecords, refuseToOverwrite } from "../../shared/runs/manifest.js";
 import {
   outcomes,
   RUN_ID_LENGTH,
@@ -97,6 +97,7 @@ export function claimRun(pipelines: readonly Pipeline[]): Step {
             await releaseLease(objects, leaseUri, execution);
             return { claim: "reused", id };
           }
+          if (destination && !resumed) await mustReadRecords(objects, destination);
           if (destination && !force && !resumed) await refuseToOverwrite(objects, destination);
         } catch (error) {
           // After a passing fault the next attempt goes on under this lease, and a late release would take it away.

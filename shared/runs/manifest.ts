@@ -117,6 +117,13 @@ export async function findFinished(
   return found;
 }
 
+/** Fails now on a newer or damaged record that the run would otherwise meet only after its work. */
+export async function mustReadRecords(objects: ObjectReader, place: OutputPlace): Promise<void> {
+  const found = await manifests.find(objects, manifestLocation(place));
+  await journals.find(objects, journalLocation(place));
+  if (found?.requires.some(({ path }) => path === POINTER_PATH)) await findPointer(objects, place.folder);
+}
+
 export async function refuseToOverwrite(objects: ObjectReader, destination: Destination): Promise<void> {
   const { folder, names } = destination;
   const ours = await ownPaths(objects, destination);

@@ -154,3 +154,17 @@ it("a claim that arrives again after its execution has ended writes nothing", as
   expect(world.logs.at(-1)).toMatchObject({ function: "claim-run", code: "superseded" });
   expect(writtenBy(world, "claim-run", since)).toEqual([]);
 });
+
+it.for(["trainyard-manifest.json", "models/current.json"])(
+  "a newer %s stops even a forced run at once",
+  async (path) => {
+    const world = await toyWorld();
+    await world.run(A);
+    const stored = JSON.parse((await textsIn(world, OUT))[path] ?? "");
+    await world.objects.write(`${OUT}/${path}`, JSON.stringify({ ...stored, format: 99 }));
+    const since = world.writes.length;
+    expect((await world.run({ ...B, force: true })).error?.code).toBe("newer-format");
+    expect(writtenBy(world, "toy-read", since)).toEqual([]);
+    expect(await world.objects.stat(`${OUT}/.trainyard-lease.json`)).toBeUndefined();
+  },
+);
