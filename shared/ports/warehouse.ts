@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import type { TrainyardError } from "../errors/index.js";
 
-export type Cell = string | number | null;
 export type Columns = Record<string, "text" | "integer">;
 export type Row<C extends Columns> = { -readonly [Name in keyof C]: (C[Name] extends "text" ? string : number) | null };
 

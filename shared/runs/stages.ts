@@ -14,7 +14,6 @@ import { type RunRef, runRef, runScratch } from "./record.js";
 const stageName = z.string().regex(/^[a-z0-9-]+$/);
 
 export const stageRef = z.object({ run: runRef, stage: stageName });
-export type StageRef = z.infer<typeof stageRef>;
 
 export const taskMessage = stageRef.extend({ index: z.int().nonnegative(), attempt: z.int().positive() });
 export type TaskMessage = z.infer<typeof taskMessage>;

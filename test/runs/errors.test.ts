@@ -89,11 +89,12 @@ describe("a stored document", () => {
     [".trainyard-commit.json", "commit journal"],
     ["models/current.json", "current-version pointer"],
   ])("from a newer Trainyard is refused by name, and left alone: %s", async ([path = "", name]) => {
-    const world = await toyWorld(undefined, { [`${OUT}/${path}`]: '{"format":99}' });
+    const newer = '{"format":99,"version":"v1"}';
+    const world = await toyWorld(undefined, { [`${OUT}/${path}`]: newer });
     expect((await world.run(A)).error).toMatchObject({
       code: "newer-format",
       message: `${OUT}/${path} is from a newer Trainyard: its ${name} format is 99, and this one reads up to 1`,
     });
-    expect(await textsIn(world, OUT)).toEqual({ [path]: '{"format":99}', "words/mine.txt": "the user's" });
+    expect(await textsIn(world, OUT)).toEqual({ [path]: newer, "words/mine.txt": "the user's" });
   });
 });
