@@ -2,8 +2,9 @@ import { createInterface } from "node:readline/promises";
 import type { CloudOptions, RunOptions, RunResult } from "../local/index.js";
 import { pipelinesFor } from "../local/pipelines.js";
 import { runRequest } from "../local/run.js";
+import { inKeys } from "../shared/define/keys.js";
 import type { Outcome } from "../shared/define/pipeline.js";
-import { TrainyardError } from "../shared/errors/index.js";
+import { fromErrorBody, InputError, TrainyardError } from "../shared/errors/index.js";
 import { alignColumns } from "../shared/text/index.js";
 import type { CommonFlags } from "./flags.js";
 import { EXIT, nearby, print, printJson, say } from "./output.js";
@@ -15,6 +16,8 @@ export interface Following extends CommonFlags {
   cwd?: string;
   /** Whether the user may be asked a question, given a terminal. */
   mayAsk?: boolean;
+  /** Whether the request came from a file, which has keys where a command has flags. */
+  fromFile?: boolean;
   cloud?: boolean;
   stack?: string;
 }
@@ -42,7 +45,8 @@ export async function followRun(request: Record<string, unknown>, following: Fol
         else if (verbose) display.note(JSON.stringify(event.entry));
       },
     });
-  } catch (error) {
+  } catch (thrown) {
+    const error = following.fromFile && thrown instanceof InputError ? fromErrorBody(inKeys(thrown)) : thrown;
     display.close(false);
     if (error instanceof Stopped && cloud)
       say(`The run goes on in the cloud. To end it: trainyard runs ${id ?? "ID"} --cloud --cancel`);

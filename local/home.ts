@@ -1,4 +1,4 @@
-import { availableParallelism } from "node:os";
+import { availableParallelism, homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../shared/errors/index.js";
@@ -17,7 +17,9 @@ export interface HomeOptions {
 export function toLocation(path: string, folder = process.cwd()): string {
   const plain = path.startsWith("file:") ? fileURLToPath(path) : path;
   if (plain.startsWith("gs://")) return join(plain);
-  return hasScheme(plain) ? plain : resolve(folder, plain).replaceAll(sep, "/");
+  // No shell has expanded the ~ in a request file, or in --out=~/results.
+  const own = plain.replace(/^~(?=$|[/\\])/, homedir);
+  return hasScheme(own) ? own : resolve(folder, own).replaceAll(sep, "/");
 }
 
 /** The layout of the local state folder, all of which is safe to delete. */

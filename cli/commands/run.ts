@@ -21,7 +21,10 @@ export function addRunCommand(program: Command, signal: AbortSignal): void {
         if (flags.json && error instanceof TrainyardError) printJsonFailure(error, null, null);
         throw error;
       });
-      await followRun({ ...request, ...(force && { force }) }, { ...flags, signal, cwd: dirname(resolve(file)) });
+      await followRun(
+        { ...request, ...(force && { force }) },
+        { ...flags, signal, fromFile: true, cwd: dirname(resolve(file)) },
+      );
     },
   );
 }

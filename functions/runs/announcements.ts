@@ -1,6 +1,7 @@
 /** What the outside world is told: on the events topic, in the log and, for a request that cannot be used, in a file. */
 import { z } from "zod";
 import type { Context } from "../../shared/define/functions.js";
+import { inKeys } from "../../shared/define/keys.js";
 import { ORIGIN_KEY } from "../../shared/define/options.js";
 import type { Outcome } from "../../shared/define/pipeline.js";
 import type { ErrorBody } from "../../shared/errors/index.js";
@@ -51,8 +52,9 @@ export async function announceOutcome(
 }
 
 /** A fault in the request or its data is a rejection, and anything else is a failure, which the stack's alert watches for. */
-export async function announceFailure(subject: Subject, error: ErrorBody, context: Context<"bus">): Promise<void> {
+export async function announceFailure(subject: Subject, cause: ErrorBody, context: Context<"bus">): Promise<void> {
   const { log, objects, settings } = context;
+  const error = subject.origin ? inKeys(cause) : cause;
   const isRejection = error.kind === "input";
   const message =
     (isRejection && "Request rejected") || (error.code === "cancelled" && "Run cancelled") || "Run failed";

@@ -1,6 +1,6 @@
 import { defineHandler, type Handler } from "../../shared/define/functions.js";
 import type { Pipeline } from "../../shared/define/pipeline.js";
-import { parseRequestYaml } from "../../shared/define/request-text.js";
+import { decodeRequest, parseRequestYaml } from "../../shared/define/request-text.js";
 import { STARTS_RUNS, startRun } from "./start-run.js";
 
 /** A message on the requests topic, from anyone who may publish there or from a schedule. */
@@ -15,9 +15,11 @@ export function onRequest(pipelines: readonly Pipeline[]): Handler<"request"> {
     reads: [],
     writes: ["outbox"],
 
-    async handle({ id, text }, context) {
-      const origin = `messages/${id}`;
-      await startRun(pipelines, { origin }, async () => parseRequestYaml(text, `The message ${id}`), context);
+    async handle({ id, text, bytes }, context) {
+      const name = `The message ${id}`;
+      const read = async (): Promise<Record<string, unknown>> =>
+        parseRequestYaml(await decodeRequest(bytes ?? text, name), name);
+      await startRun(pipelines, { origin: `messages/${id}` }, read, context);
     },
   });
 }

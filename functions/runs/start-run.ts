@@ -1,6 +1,7 @@
 /** The one way in for every trigger. */
 import { z } from "zod";
 import type { Context } from "../../shared/define/functions.js";
+import { inKeys } from "../../shared/define/keys.js";
 import { normaliseKeys, ORIGIN_KEY } from "../../shared/define/options.js";
 import type { Pipeline } from "../../shared/define/pipeline.js";
 import { findPipeline, parseRequest } from "../../shared/define/requests.js";
@@ -68,7 +69,8 @@ export function checkStandingRequests(
       workflowArgument(pipelines, request(), trigger, site);
     } catch (cause) {
       if (!(cause instanceof InputError)) throw cause;
-      throw new InputError(cause.code, `${setting}: ${cause.message}`, { fix: cause.fix, cause });
+      const { code, message, fix } = inKeys(cause);
+      throw new InputError(code, `${setting}: ${message}`, { fix, cause });
     }
   };
   for (const [name, { request }] of Object.entries(schedules)) check(`schedules.${name}`, () => request, {});

@@ -5,6 +5,7 @@ import { onRequest } from "../../functions/runs/on-request.js";
 import { onUpload } from "../../functions/runs/on-upload.js";
 import { reapRuns } from "../../functions/runs/reap-runs.js";
 import type { Context, Service, Upload } from "../../shared/define/functions.js";
+import { decodeRequest } from "../../shared/define/request-text.js";
 import type { Objects } from "../../shared/ports/objects.js";
 import type { Home } from "../home.js";
 import { type LocalPorts, localPorts } from "../ports.js";
@@ -29,8 +30,11 @@ export class Triggers {
     return this.deliver((context) => onUpload(pipelines).handle(upload, context));
   }
 
-  message(text: string, id = newMessageId()): Promise<Submission | undefined> {
-    return this.deliver((context) => onRequest(pipelines).handle({ id, text }, context), text);
+  async message(content: string | Buffer, id = newMessageId()): Promise<Submission | undefined> {
+    const bytes = Buffer.from(content);
+    // The text is kept for the editor. Why it cannot be read is for the handler to announce.
+    const text = await decodeRequest(bytes, id).catch(() => "");
+    return this.deliver((context) => onRequest(pipelines).handle({ id, text, bytes }, context), text);
   }
 
   async tick(): Promise<void> {

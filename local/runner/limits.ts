@@ -4,6 +4,8 @@ const KB = 1024;
 export const LIMITS = {
   sourceBytes: 128 * KB,
   expressionCharacters: 400,
+  /** Ours: Google states none for lists and maps within each other. */
+  nesting: 100,
   assignments: 50,
   conditions: 50,
   params: 10,

@@ -70,7 +70,7 @@ interface Occasions {
   /** An upload to the inbox bucket. */
   upload: Upload;
   /** A message on the requests topic. */
-  request: { id: string; text: string };
+  request: { id: string; text: string /** As it was sent, which may not be in UTF-8. */; bytes?: Buffer };
   /** The stack's own timer, every few minutes. */
   tick: null;
 }

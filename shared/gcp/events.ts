@@ -9,9 +9,10 @@ const delivery = z.union([z.object({ data: pushed }).transform(({ data }) => dat
 
 const storageObject = z.object({ bucket: z.string(), name: z.string(), generation: z.string() });
 
-export function messageIn(event: unknown): { id: string; text: string } {
+export function messageIn(event: unknown): { id: string; text: string; bytes: Buffer } {
   const { data, messageId } = delivery.parse(event).message;
-  return { id: messageId, text: Buffer.from(data ?? "", "base64").toString("utf8") };
+  const bytes = Buffer.from(data ?? "", "base64");
+  return { id: messageId, text: bytes.toString("utf8"), bytes };
 }
 
 /** A bucket's notification is a message whose data describes the object. */

@@ -1,7 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readRequestFile } from "../../local/request-file.js";
 import { requestWith } from "../images/support.js";
-import { tempFolder } from "../support/folders.js";
 
 describe("a request", () => {
   it("may spell its options in any usual way", () => {
@@ -14,6 +12,10 @@ describe("a request", () => {
       $schema: "x",
     });
     expect(request).toMatchObject({ seed: 1, maxSide: 64, fetchTimeout: 2, dryRun: true });
+  });
+
+  it("may part a relative path with backslashes", () => {
+    expect(requestWith({ source: "data\\new", out: "./a\\b" })).toMatchObject({ source: "data/new", out: "./a\\b" });
   });
 
   it("may give numbers, truth values and lists as text", () => {
@@ -52,6 +54,10 @@ describe("a request", () => {
     [{ minAccuracy: "85.5%" }, "must be a number", "For 85.5%, give 0.855."],
     [{ minAccuracy: 0.9, trainer: "none" }, "needs a model", "Leave one of them out"],
     [{ groupBy: "camera" }, "one of auto, location, sequence, duplicates, none", "--help"],
+    [{ out: "C:\\results" }, "--out is a Windows path, and this is not Windows", "relative path"],
+    [{ excludeLabels: [null] }, "must be a list of texts, not [null]", "in quotes"],
+    [{ seed: Number.NaN }, "not NaN", "--help"],
+    [{ seed: "x".repeat(5000) }, `not "${"x".repeat(99)}…`, "--help"],
     [{ sheet: 2024 }, "--sheet must be text, not 2024", "in quotes"],
     [{ excludeLabels: [0, 1] }, "must be a list of texts, not [0,1]", "in quotes"],
   ])("with %j is refused with the cause and the fix", (options, cause, fix) => {
@@ -62,32 +68,5 @@ describe("a request", () => {
         fix: expect.stringContaining(fix),
       }),
     );
-  });
-});
-
-describe("a request file", () => {
-  const read = (content: string | Buffer) => readRequestFile(`${tempFolder({ "r.yaml": content })}/r.yaml`);
-  const YAML = "source: rå dyr\nexclude-labels:\n  - human\n";
-
-  it.each([
-    ["JSON", '{"source": "rå dyr", "exclude-labels": ["human"]}'],
-    ["UTF-16 with Windows line ends", Buffer.from(`\ufeff${YAML.replaceAll("\n", "\r\n")}`, "utf16le")],
-    ["Windows-1252", Buffer.from(YAML, "latin1")],
-    ["a code fence", `\`\`\`yaml\n${YAML}\`\`\`\n`],
-    ["no-break spaces", "source:\u00a0rå dyr\nexclude-labels:\n\u00a0\u00a0-\u00a0human\n"],
-  ])("is read from %s", async (_form, content) => {
-    expect(await read(content)).toEqual({ source: "rå dyr", "exclude-labels": ["human"] });
-  });
-
-  it.each([
-    ["", "is empty", "pipeline: images"],
-    ["- a\n", "holds no options", "pipeline: images"],
-    ["seed: 1\nseed: 2\n", "line 2", "pipeline: images"],
-    ['source: "C:\\Users\\me"\n', "not valid YAML", "forward slashes"],
-  ])("holding %j is refused", async (content, cause, fix) => {
-    await expect(read(content)).rejects.toMatchObject({
-      message: expect.stringContaining(cause),
-      fix: expect.stringContaining(fix),
-    });
   });
 });

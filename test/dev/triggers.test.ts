@@ -59,7 +59,7 @@ describe("the inbox", () => {
     const request = "pipeline: shuffle\ninputPatternList: [b.tfrecord]\n";
     writeFiles(at("in"), { "data/b.tfrecord": records(2), "data/job.run.yaml": `${request}shardz: 1` });
     expect(await server.heard("job.run.yaml")).toMatchObject({ event: "rejected", error: { code: "bad-request" } });
-    expect(readFileSync(at("out/rejected/data/job.run.yaml.txt"), "utf8")).toContain("Did you mean --shards?");
+    expect(readFileSync(at("out/rejected/data/job.run.yaml.txt"), "utf8")).toContain('Did you mean "shards"?');
 
     writeFiles(at("in"), { "data/job.run.yaml": `${request}shards: 1` });
     await until(() =>
@@ -111,7 +111,7 @@ describe("schedules", () => {
   test("follow the settings file, and outlast a mistake in it", async () => {
     save({ presets: { shuffle: { reads: { shards: "many" } } } });
     const { message } = await until(async () => (await server.get("/api")).settings.error);
-    expect(message).toMatch(/^presets\.shuffle\.reads: --shards must be a whole number/);
+    expect(message).toMatch(/^presets\.shuffle\.reads: "shards" must be a whole number/);
     expect((await server.get("/api")).schedules).toHaveLength(1);
 
     save({ schedules: { other: SETTINGS.schedules.yearly } });

@@ -56,7 +56,7 @@ describe("run --cloud", () => {
   test.each([
     [{ source: "photos" }, "gcloud storage cp"],
     [{ source: "gs://payroll/photos" }, "readBuckets"],
-    [{ minImagesPerClass: 11 }, "Lower --min-images-per-class to 10"],
+    [{ minImagesPerClass: 11 }, 'Lower "minImagesPerClass" to 10'],
   ])("exits 2 with the fix for %j", async (options, fix) => {
     const { status, stderr } = await run(requestIn(options), "run", "request.json", "--cloud");
 

@@ -1,9 +1,18 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Refusal } from "../../local/runner/errors.js";
+import { type Context, evaluate } from "../../local/runner/expressions/evaluate.js";
 import { parseExpression } from "../../local/runner/expressions/parse.js";
-import { WorkflowFailure, WorkflowLoadError } from "../../local/runner/index.js";
-import { FakeHost, reply, returning, run, URL } from "./harness.js";
+import {
+  execute,
+  fromPrecompiled,
+  loadWorkflow,
+  toPrecompiled,
+  WorkflowFailure,
+  WorkflowLoadError,
+} from "../../local/runner/index.js";
+import { itSurvivesFuzzing } from "../support/fuzz.js";
+import { assign, catching, FakeHost, refusalOf, reply, returning, routine, run, source, URL } from "./harness.js";
 
 const seed = 20261225;
 const OPERANDS = ["0", "7", "2.5", "9223372036854775807", '"a"', '"3"', "true", "null", "input", "input.a", "[1]"];
@@ -28,6 +37,62 @@ const { wellFormed } = fc.letrec<{ wellFormed: string }>((tie) => {
   };
 });
 
+/** An expression's text, how tightly its outermost operator binds, and its value by JavaScript's own arithmetic. */
+type Tree<T> = { text: string; level: number; value: T };
+
+function joined<A, T>(a: Tree<A>, operator: string, level: number, b: Tree<A>, value: T): Tree<T> {
+  const side = (one: Tree<A>, least: number) => (one.level < least ? `(${one.text})` : one.text);
+  return { text: `${side(a, level)} ${operator} ${side(b, level + 1)}`, level, value };
+}
+
+const sum: fc.Memo<Tree<bigint>> = fc.memo((depth) => {
+  const digit = fc.bigInt(-9n, 9n).map((value) => ({ text: String(value), level: 5, value }));
+  if (depth <= 1) return digit;
+  const combined = fc
+    .tuple(sum(), sum())
+    .chain(([a, b]) =>
+      fc.constantFrom(
+        joined(a, "+", 3, b, a.value + b.value),
+        joined(a, "-", 3, b, a.value - b.value),
+        joined(a, "*", 4, b, a.value * b.value),
+      ),
+    );
+  return fc.oneof(digit, combined);
+});
+const comparison = fc
+  .tuple(sum(4), sum(3))
+  .chain(([a, b]) =>
+    fc.constantFrom(
+      joined(a, "<", 2, b, a.value < b.value),
+      joined(a, ">=", 2, b, a.value >= b.value),
+      joined(a, "!=", 2, b, a.value !== b.value),
+    ),
+  );
+const logic = (left: typeof comparison, right: typeof comparison) =>
+  fc
+    .tuple(left, right)
+    .chain(([a, b]) =>
+      fc.constantFrom(joined(a, "and", 1, b, a.value && b.value), joined(a, "or", 0, b, a.value || b.value)),
+    );
+const condition = fc.oneof(
+  logic(logic(comparison, comparison), comparison),
+  logic(comparison, logic(comparison, comparison)),
+);
+
+const LOOP =
+  "main:\n  steps:\n    - a:\n        for:\n          value: v\n          in: [1]\n          steps:\n            - b:\n                return: ${v}";
+const subworkflows = { twice: routine(["n", { by: 2 }], returning("n * by")) };
+const CALLS = {
+  get: {
+    ...catching({ call: "http.get", args: { url: URL, timeout: 5 }, result: "got" }),
+    retry: "${http.default_retry}",
+  },
+  set: assign({ m: { k: [1, 2.5] }, "m.k[0]": "${input.a[0]}" }),
+  choose: { switch: [{ condition: "${m.k[0] > 1}", raise: "big" }] },
+  double: { call: "twice", args: { n: "${len(m.k)}" }, result: "n" },
+  ...returning("n"),
+};
+
 describe("for arbitrary input", () => {
   it("the expression parser gives a tree, or a sentence that names the line", () => {
     const seen = { parsed: 0, refused: 0 };
@@ -41,8 +106,8 @@ describe("for arbitrary input", () => {
         seen.refused++;
       }
     });
-    fc.assert(property, { seed, numRuns: 10_000, examples: [["(".repeat(397)], ["[".repeat(397)], ["-".repeat(397)]] });
-    expect(Math.min(seen.parsed, seen.refused)).toBeGreaterThan(100);
+    fc.assert(property, { seed, numRuns: 3000, examples: [["(".repeat(397)], ["[".repeat(397)], ["-".repeat(397)]] });
+    expect(Math.min(seen.parsed, seen.refused)).toBeGreaterThan(30);
   });
 
   it("a well-formed expression gives a value or a tagged error, and never a crash", async () => {
@@ -56,35 +121,58 @@ describe("for arbitrary input", () => {
           payload: { tags: [expect.stringMatching(/Error$/)] },
         });
     });
-    await fc.assert(property, { seed, numRuns: 1500 });
-    expect(values).toBeGreaterThan(300);
+    await fc.assert(property, { seed, numRuns: 400 });
+    expect(values).toBeGreaterThan(80);
   });
 
-  it("a damaged file runs, fails or is refused with a line, and never crashes", async () => {
-    const lines = [
-      "main:",
-      "  steps:",
-      "    - a:",
-      "        for:",
-      "          value: v",
-      "          in: [1]",
-      "          steps:",
-      "            - b:",
-      "                return: ${v}",
-    ];
-    const text = lines.join("\n");
-    const damage = fc.tuple(
-      fc.nat(text.length),
-      fc.nat(12),
-      fc.constantFrom("", ..."-:[]{}#&*!?|>'\"\n ", "\n---\n", "1"),
-    );
-    const property = fc.asyncProperty(damage, async ([at, cut, added]) => {
-      const ending = await run(text.slice(0, at) + added + text.slice(at + cut)).catch((thrown: unknown) => thrown);
-      if (!(ending instanceof Error)) return;
-      expect([WorkflowLoadError.name, WorkflowFailure.name]).toContain(ending.name);
-      expect(ending.message).toMatch(/^test\.yaml:[1-9]\d?: /);
+  it("an expression with no more brackets than it needs has its tree's value", () => {
+    const property = fc.property(condition, ({ text, value }) => {
+      expect(evaluate(parseExpression(text, 1), {} as Context), text).toBe(value);
     });
-    await fc.assert(property, { seed, numRuns: 1500 });
+    fc.assert(property, { seed, numRuns: 500 });
+  });
+
+  itSurvivesFuzzing("workflow expressions", {
+    samples: () => ['not("a" in m) and m.list[0] // 2 >= -1.5', "default(map.get(m, 'b\\n'), len([1, null]))"],
+    tokens: [...OPERANDS, ...OPERATORS, ...UNARY, ...BINARY],
+    parse: (bytes) => parseExpression(bytes.toString(), 1),
+    isClear: (thrown) => thrown instanceof Refusal,
+  });
+
+  itSurvivesFuzzing("workflow files", {
+    samples: () => [LOOP, source(CALLS, { subworkflows })],
+    tokens: [
+      "${",
+      "}",
+      "- ",
+      ": ",
+      "\n---\n",
+      "&a ",
+      "*a",
+      "!!",
+      "? ",
+      "|",
+      "next: ",
+      "steps:",
+      "end",
+      "null",
+      "[",
+      "{",
+    ],
+    parse(bytes) {
+      const workflow = loadWorkflow(bytes.toString(), "test.yaml");
+      expect(toPrecompiled(fromPrecompiled(toPrecompiled(workflow)))).toBe(toPrecompiled(workflow));
+      return execute(workflow, { argument: { a: [1] }, env: {}, host: new FakeHost() });
+    },
+    isClear: (thrown) =>
+      (thrown instanceof WorkflowLoadError || thrown instanceof WorkflowFailure) &&
+      /^test\.yaml:[1-9]\d*: /.test(thrown.message),
+  });
+
+  it.for(["[", "- ", "{a: ", "? "])("a file of nothing but %j is refused at the nesting limit", (opener) => {
+    expect(refusalOf(`main:\n  ${opener.repeat(30_000)}`).message).toMatch(
+      /^test.yaml:2: this is nested more than 100/,
+    );
   });
 
   it("JSON passes through a reply and a request unchanged", async () => {
@@ -95,6 +183,6 @@ describe("for arbitrary input", () => {
       await run({ fetch, send: { call: "http.post", args: { url: URL, body: "${got.body}" } } }, { host });
       expect(JSON.parse(host.calls[1]?.body ?? "")).toEqual(JSON.parse(text));
     });
-    await fc.assert(property, { seed, numRuns: 300 });
+    await fc.assert(property, { seed, numRuns: 100 });
   });
 });

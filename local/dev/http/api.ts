@@ -4,9 +4,10 @@ import { etag } from "hono/etag";
 import { z } from "zod";
 import { pipelines } from "../../../functions/index.js";
 import { workflowArgument } from "../../../functions/runs/start-run.js";
+import { inKeys } from "../../../shared/define/keys.js";
 import { optionsOf } from "../../../shared/define/options.js";
-import { parseRequestYaml } from "../../../shared/define/request-text.js";
-import { InputError } from "../../../shared/errors/index.js";
+import { decodeRequest, parseRequestYaml } from "../../../shared/define/request-text.js";
+import { fromErrorBody, InputError, type TrainyardError } from "../../../shared/errors/index.js";
 import { logLocation } from "../../events.js";
 import { promoteModel, rollBackModel } from "../../models.js";
 import { prepareExample } from "../examples.js";
@@ -18,7 +19,7 @@ import { findSubject, viewRun } from "../runs/details.js";
 import { readLogTail } from "../runs/log.js";
 import type { Overview, PipelineView } from "../views.js";
 import type { Yard } from "../yard.js";
-import { checked, jsonBody, textBody } from "./bodies.js";
+import { bodyOf, checked, jsonBody } from "./bodies.js";
 import { sendFile } from "./files.js";
 
 const runQuery = z.object({
@@ -64,11 +65,12 @@ export function apiRoutes(yard: Yard): Hono {
     logLocation(yard.home.settings, (await findSubject(yard, id)).run ?? id);
 
   /** What is wrong with a request's text, as far as that can be told without reading its data. */
-  const problemWith = async (text: string): Promise<InputError | undefined> => {
+  const problemWith = async (body: Buffer): Promise<TrainyardError | undefined> => {
     try {
+      const text = await decodeRequest(body, "The request");
       return void workflowArgument(pipelines, await parseRequestYaml(text, "The request"), {}, yard.site);
     } catch (error) {
-      if (error instanceof InputError) return error;
+      if (error instanceof InputError) return fromErrorBody(inKeys(error));
       throw error;
     }
   };
@@ -87,12 +89,12 @@ export function apiRoutes(yard: Yard): Hono {
       const { model, search } = checked(itemQuery, c.req.query());
       return c.json(await items.find(objects, await locateModel(yard, model, "embeddings"), search));
     })
-    .post("/check", async (c) => c.json({ error: await problemWith(await textBody(c)) }))
+    .post("/check", async (c) => c.json({ error: await problemWith(await bodyOf(c)) }))
     .post("/runs", async (c) => {
-      const text = await textBody(c);
-      const problem = await problemWith(text);
+      const body = await bodyOf(c);
+      const problem = await problemWith(body);
       if (problem) throw problem;
-      return c.json({ id: (await triggers.message(text))?.id }, 202);
+      return c.json({ id: (await triggers.message(body))?.id }, 202);
     })
     .post("/runs/:id/retry", async (c) => c.json({ id: (await retryRun(yard, c.req.param("id"))).id }, 202))
     .post("/runs/:id/cancel", async (c) => {

@@ -3,9 +3,9 @@ import { z } from "zod";
 import { InputError, messageOf } from "../../../shared/errors/index.js";
 
 /** What a Cloud Run function accepts. */
-const MOST_MIB = 32;
+export const MOST_MIB = 32;
 
-export async function textBody(c: Context): Promise<string> {
+export async function bodyOf(c: Context): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   // The rest of a large body is read and dropped, since a browser hears no answer until it has sent it all.
@@ -13,13 +13,13 @@ export async function textBody(c: Context): Promise<string> {
     size += chunk.length;
     if (size <= MOST_MIB * 2 ** 20) chunks.push(chunk);
   }
-  if (size <= MOST_MIB * 2 ** 20) return new TextDecoder().decode(Buffer.concat(chunks));
+  if (size <= MOST_MIB * 2 ** 20) return Buffer.concat(chunks);
   throw new InputError("too-large", `The call is larger than ${MOST_MIB} MiB`, { fix: "Send less at a time." });
 }
 
 /** Whatever its Content-Type says, since curl's default is not JSON. Undefined when there is no body. */
 export async function jsonBody(c: Context): Promise<unknown> {
-  const text = await textBody(c);
+  const text = new TextDecoder().decode(await bodyOf(c));
   try {
     return text.trim() === "" ? undefined : JSON.parse(text);
   } catch (cause) {

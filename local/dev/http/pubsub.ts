@@ -36,7 +36,7 @@ export function pubsubRoutes(triggers: Triggers): Hono {
     const messageIds: string[] = [];
     for (const { data } of call.messages) {
       const id = newMessageId();
-      await triggers.message(Buffer.from(data, "base64").toString(), id);
+      await triggers.message(Buffer.from(data, "base64"), id);
       messageIds.push(id);
     }
     return c.json({ messageIds });

@@ -1,4 +1,5 @@
 /** In a bucket, an object appears whole and is announced. This works out when a file in a folder has done the same. */
+import pMap from "p-map";
 import { z } from "zod";
 import { REQUEST_FILE } from "../../../functions/runs/drops.js";
 import { DATA_FOLDER } from "../../../functions/runs/on-upload.js";
@@ -12,6 +13,7 @@ import { openForWriting } from "./writers.js";
 /** How long a file must stay as it is. */
 export const STILL_MS = 1500;
 const RETRY_MS = 30_000;
+const UPLOADS_AT_ONCE = 16;
 
 /** What browsers and copying programs call a file until it is whole. The last is rsync's. */
 const UNFINISHED =
@@ -73,10 +75,8 @@ export class Arrivals {
 
   async deliverReady(nowMs: number, signal?: AbortSignal): Promise<void> {
     const { objects, ledger, deliver, onProblem } = this.parts;
-    // Photos go before the catalog above them, which then finds their window open and starts no run of its own.
-    const depth = ({ uri }: ObjectInfo): number => uri.split("/").length;
-    for (const info of (await this.findReady(nowMs)).sort((a, b) => depth(b) - depth(a))) {
-      if (signal?.aborted) break;
+    const deliverOne = async (info: ObjectInfo): Promise<void> => {
+      if (signal?.aborted) return;
       try {
         await deliver(info);
         this.handled.set(info.uri, versionOf(info));
@@ -86,6 +86,13 @@ export class Arrivals {
         onProblem(error);
         this.pending.set(info.uri, { generation: info.generation, dueMs: nowMs + RETRY_MS });
       }
+    };
+    // Photos go before the catalog above them, which then finds their window open and starts no run of its own.
+    const depthOf = ({ uri }: ObjectInfo): number => uri.split("/").length;
+    const ready = await this.findReady(nowMs);
+    for (const depth of [...new Set(ready.map(depthOf))].sort((a, b) => b - a)) {
+      const level = ready.filter((info) => depthOf(info) === depth);
+      await pMap(level, deliverOne, { concurrency: UPLOADS_AT_ONCE });
     }
     if (this.isSaved) return;
     await ledgers.write(objects, ledger, { handled: [...this.handled] });

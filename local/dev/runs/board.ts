@@ -2,6 +2,7 @@
 import { readdir } from "node:fs/promises";
 import pMap from "p-map";
 import { pipelines } from "../../../functions/index.js";
+import { inKeys } from "../../../shared/define/keys.js";
 import type { OutputPlace } from "../../../shared/define/pipeline.js";
 import { parseRequest } from "../../../shared/define/requests.js";
 import { join } from "../../../shared/locations/index.js";
@@ -85,7 +86,8 @@ export class Board {
   }
 
   async runRow(record: RunRecord): Promise<RunRow> {
-    const { id, pipeline, started, ended, origin, destination, error } = record;
+    const { id, pipeline, started, ended, origin, destination } = record;
+    const error = origin && record.error ? inKeys(record.error) : record.error;
     const row = { id, pipeline, started, ended, origin, destination, error };
     if (record.status !== "running")
       return { ...row, status: error?.code === "cancelled" ? "cancelled" : record.status };
@@ -94,7 +96,8 @@ export class Board {
   }
 
   requestRow(submission: Submission): RunRow {
-    const { id, pipeline, created, ended, origin, error, state } = submission;
+    const { id, pipeline, created, ended, origin, state } = submission;
+    const error = submission.error && inKeys(submission.error);
     const status: Status =
       (state === "open" && "waiting") ||
       (state === "cancelled" && "cancelled") ||

@@ -1,5 +1,6 @@
 import * as yaml from "yaml";
 import { Refusal } from "../errors.js";
+import { LIMITS } from "../limits.js";
 import type { Named } from "../syntax.js";
 
 /** YAML with a line on every node. A map's value carries the line of its key, unless it is a scalar. */
@@ -18,6 +19,7 @@ export interface Scalar {
 export const QUOTE_IT = "Put the whole expression in single quotes";
 
 export function readYaml(source: string): Node {
+  refuseDeepNesting(source);
   const lines = new yaml.LineCounter();
   const document = yaml.parseDocument(source, { lineCounter: lines, prettyErrors: false });
   const problem = document.errors[0] ?? document.warnings[0];
@@ -29,6 +31,18 @@ export function readYaml(source: string): Node {
     throw new Refusal(line, `this is not valid YAML (${problem.message}). ${fix}`);
   }
   return convert(document.contents, 1, lines);
+}
+
+/** Parsing is iterative and all that follows it is recursive, so nesting is stopped first. */
+function refuseDeepNesting(source: string): void {
+  const parser = new yaml.Parser();
+  for (const lexeme of new yaml.Lexer().lex(source)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length <= LIMITS.nesting || parser.stack.filter(yaml.CST.isCollection).length <= LIMITS.nesting)
+      continue;
+    const line = source.slice(0, parser.offset).split("\n").length;
+    throw new Refusal(line, `this is nested more than ${LIMITS.nesting} deep. Move some of it to a subworkflow.`);
+  }
 }
 
 function convert(node: unknown, outerLine: number, lines: yaml.LineCounter): Node {

@@ -1,52 +1,44 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { ErrorBody, OptionInfo, Overview, PipelineView, RunView } from "../../dev/views.js";
 import { get, post, useAction, useAnswer, useLive } from "../api.js";
 import { nearby } from "../format.js";
 import { Problem } from "../parts/notices.js";
 import { go, useTitle } from "../router.js";
+import { useDraft } from "./draft.js";
 import { Options } from "./options.js";
 
-const DRAFT = "trainyard-draft";
-
-/** The schema's errors name options as flags, where the editor has keys. */
-function withKeys(error: ErrorBody): ErrorBody {
-  const keyOf = (flag: string): string =>
-    flag.slice(2).replace(/-(\w)/g, (_all, letter: string) => letter.toUpperCase());
-  const reworded = (text: string): string =>
-    text
-      .replace(/Run "trainyard \w+ --help" to see the options\./, "See the list of options.")
-      .replace(/(?<!\S)--[a-z][\w-]*/g, keyOf);
-  return { ...error, message: reworded(error.message), fix: reworded(error.fix) };
+/** The options are listed beside the editor. */
+function forEditor(error: ErrorBody): ErrorBody {
+  return {
+    ...error,
+    fix: error.fix.replace(/Run "trainyard \w+ --help" to see the options\./, "See the list of options."),
+  };
 }
 
 export function Editor({ query, overview }: { query: URLSearchParams; overview: Overview }): JSX.Element {
   useTitle("New run");
   const { data: pipelines = [] } = useLive<PipelineView[]>("/api/pipelines", 600_000);
-  const [text, setText] = useState(() => sessionStorage.getItem(DRAFT) ?? "");
+  const { text, edit, load, restore } = useDraft();
   const [example, starting] = [useAction(), useAction()];
   const box = useRef<HTMLTextAreaElement>(null);
   const check = useAnswer<{ error?: ErrorBody }>(() => (text.trim() ? post("/api/check", text) : undefined), [text]);
-  const problem = check?.data ? check.data.error && withKeys(check.data.error) : check?.error;
+  const problem = check?.data ? check.data.error && forEditor(check.data.error) : check?.error;
   const named = /\bpipeline"?\s*:\s*["']?(\w+)/.exec(text)?.[1];
   const pipeline = pipelines.find(({ name }) => name === named);
 
-  const edit = (next: string): void => {
-    setText(next);
-    sessionStorage.setItem(DRAFT, next);
-  };
   const from = query.get("from");
   useEffect(() => {
     if (!from) return;
     void get<RunView>(`/api/runs/${encodeURIComponent(from)}`).then(({ data }) => {
-      if (data?.requestText) edit(data.requestText);
+      if (data?.requestText) load(data.requestText);
       go("/new", { replace: true });
     });
   }, [from]);
 
   const loadExample = async (name: string): Promise<void> => {
     const made = await example.send<{ text: string }>(`/api/examples/${name}`);
-    if (made) edit(made.text);
+    if (made) load(made.text);
     box.current?.focus();
   };
   const addOption = ({ name, type, default: usual }: OptionInfo): void => {
@@ -112,6 +104,11 @@ export function Editor({ query, overview }: { query: URLSearchParams; overview: 
             <span class="soft">
               or <kbd>Ctrl</kbd> <kbd>Enter</kbd>
             </span>
+            {restore && (
+              <button type="button" onClick={restore}>
+                Bring back my draft
+              </button>
+            )}
             {check?.data && !problem && <span class="good">The request fits the schema.</span>}
           </p>
           <p class="soft">

@@ -118,6 +118,22 @@ test("an example is started and its items searched, by keyboard alone", async ()
     .toEqual(Array(10).fill("Tango"));
 });
 
+test("a draft that examples replaced can be brought back", async () => {
+  const { page } = await open(server.url);
+  await page.getByText("New run").first().click();
+  const box = page.getByLabel("Request");
+  await box.fill("pipeline: images # mine");
+  for (const name of ["component", "shuffle"]) {
+    await page
+      .locator(".examples button")
+      .filter({ has: page.getByText(name, { exact: true }) })
+      .click();
+    await expect.poll(() => box.inputValue(), { timeout: 300_000 }).toContain(`pipeline: ${name}`);
+  }
+  await page.getByText("Bring back my draft").click();
+  await expect.poll(() => box.inputValue(), { timeout: 300_000 }).toBe("pipeline: images # mine");
+});
+
 test("a page of another site can neither start a run nor read one", async () => {
   const site = await startHost((_name, response) =>
     Boolean(response.setHeader("content-type", "text/html").end("<p>")),

@@ -19,7 +19,7 @@ export function rejections(stage: Stage) {
 
   test.for([
     ["broken.run.yaml", "pipeline: [images", "is not valid YAML"],
-    ["typo.run.json", '{"pipeline": "images", "source": "x", "sede": 1}', "Did you mean --seed?"],
+    ["typo.run.json", '{"pipeline": "images", "source": "x", "sede": 1}', 'Did you mean "seed"?'],
     ["missing.run.yaml", "pipeline: images\nsource: data/nowhere", "data/nowhere"],
     ["holiday.jpg", "", "Put it under images/NAME/"],
     ["images/notes/plan.docx", "", "is not a catalog"],

@@ -1,0 +1,139 @@
+import { homedir } from "node:os";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { stringify } from "yaml";
+import { pipelines } from "../../functions/index.js";
+import { toLocation } from "../../local/home.js";
+import { readRequestFile } from "../../local/request-file.js";
+import { inKeys } from "../../shared/define/keys.js";
+import { decodeRequest, MAX_REQUEST_CHARS, parseRequestYaml } from "../../shared/define/request-text.js";
+import { parseRequest } from "../../shared/define/requests.js";
+import { tempFolder } from "../support/folders.js";
+import { itSurvivesFuzzing } from "../support/fuzz.js";
+
+const fromFile = (content: string | Buffer) => readRequestFile(`${tempFolder({ "r.yaml": content })}/r.yaml`);
+const fromMessage = async (content: string | Buffer) => parseRequestYaml(await decodeRequest(content, "m"), "m");
+
+const YAML = "source: rå dyr\nexclude-labels:\n  - human\n";
+const MEANT = { source: "rå dyr", "exclude-labels": ["human"] };
+const tenOf = (name: string) => `[${Array(10).fill(`*${name}`)}]`;
+const BOMB = ["a: &a [x]", ..."bcdefghi"].map((name, at, all) =>
+  at ? `${name}: &${name} ${tenOf(all[at - 1]?.[0] ?? "")}` : name,
+);
+
+describe.for([fromFile, fromMessage].map((read) => ({ read, road: read.name })))(
+  "a request, read $road,",
+  ({ read }) => {
+    it.each([
+      ["JSON with tabs and a byte-order mark", `\ufeff${JSON.stringify(MEANT, null, "\t")}`],
+      ["UTF-16 with Windows line ends", Buffer.from(`\ufeff${YAML.replaceAll("\n", "\r\n")}`, "utf16le")],
+      ["big-endian UTF-16", Buffer.from(`\ufeff${YAML}`, "utf16le").swap16()],
+      ["Windows-1252", Buffer.from(YAML, "latin1")],
+      ["old Mac line ends", YAML.replaceAll("\n", "\r")],
+      ["a code fence", `\`\`\`yaml\r\n${YAML}\`\`\`\r\n`],
+      ["document marks", `---\n${YAML}---\n`],
+      ["no-break spaces", "source:\u00a0rå dyr\u00a0\nexclude-labels:\n\u00a0\u00a0-\u00a0human\n"],
+    ])("is the same in %s", async (_form, content) => {
+      expect(await read(content)).toEqual(MEANT);
+    });
+
+    it("keeps as text what only looks like something else", async () => {
+      const text = `a: [no, off, 2024-01-02, 12:30, "007", ‘ōma‘o]\nb: 'C:\\new'\nc: "\\t"\nd: &x ["A=1\\n2"]\ne: *x`;
+      const a = ["no", "off", "2024-01-02", "12:30", "007", "‘ōma‘o"];
+      expect(await read(text)).toEqual({ a, b: "C:\\new", c: "\t", d: ["A=1\n2"], e: ["A=1\n2"] });
+    });
+
+    it.each([
+      ["nothing", "", "is empty", "pipeline: images"],
+      ["a list", "- a\n", "holds no options", "pipeline: images"],
+      ["no space after a colon", "pipeline:images\nout:x", "holds no options", "a space after the colon"],
+      ["a repeated key", "seed: 1\nseed: 2\n", 'has "seed" a second time, at line 2', "Keep one"],
+      ["a repeated key in JSON", '{"a": 1,\n"a": 2}', 'has "a" a second time, at line 2', "Keep one"],
+      ["a Windows path with a bad escape", 'source: "C:\\Users\\me"\n', "not valid YAML", "forward slashes"],
+      [
+        "a Windows path with good escapes",
+        '{"out": "results\\new\\birds"}',
+        "makes a control character",
+        "forward slashes",
+      ],
+      ["curly quotes", "a: 1\nout: “results”", "has curly quotes around", "straight"],
+      ["JSON in curly quotes", "{“out”: “results”}", "has curly quotes around", "straight"],
+      ["a tab for indentation", "labels:\n\t- a", "at line 2", "Indent with spaces"],
+      ["a bare pattern", "source: *.tfrecord", "starts with *", "single quotes"],
+      ["a bare exclamation mark", "labels: !human", "Unresolved tag", "single quotes"],
+      ["a colon in a value", "name: survey: 2024", "at line 1", "single quotes"],
+      ["two requests", "a: 1\n---\na: 2", "has a second request, at line 2", "a file of its own"],
+      ["a value in itself", "a: &a [*a]", "holds itself", "alias"],
+      ["an alias bomb", BOMB.join("\n"), "Excessive alias count", "no aliases"],
+      ["many aliases", `a: &a x\nb: [${"*a,".repeat(101)}]`, "more than 100 aliases", "Write the values out"],
+      ["deep brackets", `a: ${"[".repeat(100_000)}`, "nested more than 32 deep", "brackets"],
+      ["deep lists", "- ".repeat(100_000), "nested more than 32 deep", "brackets"],
+      ["too much text", `a: ${"x".repeat(MAX_REQUEST_CHARS)}`, "too long to be a request", "names its data"],
+    ])("is refused for %s", async (_form, content, cause, fix) => {
+      await expect(read(content)).rejects.toMatchObject({
+        kind: "input",
+        message: expect.stringContaining(cause),
+        fix: expect.stringContaining(fix),
+      });
+    });
+  },
+);
+
+it("reads JSON as JSON.parse does, and YAML as it was written", async () => {
+  const text = fc.oneof(
+    fc.string(),
+    fc.constantFrom("no", "007", "null", "~", "rå", "野鳥", "a: b", "#1", "*", "C:\\new"),
+  );
+  const value = fc.oneof(text, fc.integer(), fc.boolean(), fc.array(text, { maxLength: 3 }));
+  const request = fc.dictionary(fc.stringMatching(/^[a-z]{1,8}$/), value, { minKeys: 1, maxKeys: 4 });
+  const property = fc.asyncProperty(request, async (options) => {
+    for (const written of [JSON.stringify(options), stringify(options)])
+      expect(await fromMessage(written)).toEqual(options);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+itSurvivesFuzzing("request files", {
+  samples: () => [
+    `pipeline: images\n${YAML}out: "a b"\nseed: 7 # why\n`,
+    '{"pipeline": "shuffle", "input_pattern_list": ["a@2", "b*"], "out": "x", "shards": 2}',
+    "pipeline: split\nmanifest: &m m.csv\ndestination: *m\nencoder: bytes\ntrainPercent: .5",
+    "{pipeline: embeddings, source: a.csv, out: x, dimensions: 8}",
+    "pipeline: component\nsource: f.ts\nout: x\nbuildArgs:\n- A=b",
+  ],
+  tokens: [
+    "&a ",
+    "*a",
+    "!!binary ",
+    "!!set ",
+    "%YAML 1.1\n---\n",
+    "? ",
+    "<<: ",
+    "__proto__: ",
+    "toString: ",
+    ".inf",
+    "~",
+    "[",
+    "{",
+  ],
+  parse: async (bytes) => parseRequest(pipelines, await fromMessage(bytes)),
+});
+
+it("starts a path with ~ from the home folder", () => {
+  expect(["~/results", "~results"].map((path) => toLocation(path, "/here"))).toEqual([
+    `${homedir()}/results`,
+    "/here/~results",
+  ]);
+});
+
+it.each([
+  ["Lower --min-images-per-class (or --seed) to 10.", 'Lower "minImagesPerClass" (or "seed") to 10.'],
+  ["Add --force to replace it.", 'Add "force: true" to replace it.'],
+  [
+    'Run "trainyard images --undeploy --out a.b", then drop --deploy.',
+    'Run "trainyard images --undeploy --out a.b", then drop "deploy".',
+  ],
+  ["Give --workers on the command line, for a--b.", "Give --workers on the command line, for a--b."],
+])("words %j for a request that has keys", (fix, reworded) => {
+  expect(inKeys({ kind: "input", code: "c", message: fix, fix })).toMatchObject({ message: reworded, fix: reworded });
+});
