@@ -175,6 +175,10 @@ describe("for arbitrary input", () => {
     );
   });
 
+  it("keys within keys are refused without being written out", () => {
+    expect(refusalOf("? ".repeat(60)).message).toBe("test.yaml:1: a key must be a string.");
+  });
+
   it("JSON passes through a reply and a request unchanged", async () => {
     const property = fc.asyncProperty(fc.jsonValue({ stringUnit: "binary" }), async (json) => {
       const text = JSON.stringify({ json });
