@@ -37,11 +37,11 @@ program.addHelpText("after", "\nExit status: 0 done, 1 failed, 2 bad request or 
 function fail(thrown: unknown, isPipeline: boolean): void {
   if (thrown instanceof CommanderError) {
     process.exitCode = thrown.exitCode === 0 ? EXIT.done : EXIT.badInput;
-    if (thrown.exitCode !== 0 && args.includes("--json") && isPipeline) {
+    if (thrown.exitCode !== 0 && args.includes("--json") && (isPipeline || args[0] === "run")) {
       printJsonFailure(
         new InputError("bad-request", thrown.message.replace(/^error: /, ""), { fix: HELP_HINT }),
         null,
-        args[0],
+        isPipeline ? args[0] : null,
       );
     }
   } else if (signal.reason instanceof Stopped) process.exitCode = signal.reason.exitStatus;

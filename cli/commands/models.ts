@@ -30,13 +30,15 @@ export function addModelsCommand(program: Command): void {
       .argument("<DIR>", "The folder that was the run's --out.")
       .option("--json", "Print JSON.");
 
-  subcommand("list", "List the versions, newest first (the default)").action(
-    async (out: string, { json }: ModelsFlags) => {
+  subcommand("list", "List the versions, newest first (the default)")
+    .allowExcessArguments()
+    .action(async (out: string, { json }: ModelsFlags, command: Command) => {
+      // A misspelt subcommand lands here, since this one is the default.
+      if (command.args.length > 1) command.error("error: give one folder, or first one of: list, promote, rollback");
       const versions = await listModels(out);
       if (json) printJson(versions);
       else print(listing(versions));
-    },
-  );
+    });
   subcommand("promote", "Make a version the current one")
     .argument("<VERSION>", "Such as v3.")
     .option("--force", "Promote it even if a gate refused it.")

@@ -4,7 +4,7 @@ import { pipelines } from "../../functions/index.js";
 import { collect } from "../../shared/collections/index.js";
 import type { Pipeline } from "../../shared/define/pipeline.js";
 import { sha256 } from "../../shared/digest/index.js";
-import { PermanentError, TrainyardError } from "../../shared/errors/index.js";
+import { InputError, PermanentError, TrainyardError } from "../../shared/errors/index.js";
 import { join } from "../../shared/locations/index.js";
 import { TOPICS } from "../../shared/settings/stack.js";
 import { unlessMissing } from "../../shared/stored/index.js";
@@ -29,7 +29,12 @@ export interface DoctorOptions extends Omit<CloudRunOptions, "onEvent"> {
 type Check = [title: string, perform: () => Promise<unknown>];
 
 /** Tries each part of a deployed stack the way that a run would. It trains nothing that costs more than a few seconds. */
-export function doctor(options: DoctorOptions = {}): Promise<Finding[]> {
+export async function doctor(options: DoctorOptions = {}): Promise<Finding[]> {
+  if (!((options.triggerSeconds ?? 1) > 0)) {
+    throw new InputError("bad-request", "--trigger-seconds must be a number above 0", {
+      fix: "Leave it out to use the default.",
+    });
+  }
   return withStack(options, async (deployed) => {
     const { stack } = deployed;
     const hosted = pipelines.filter(({ name }) => stack.pipelines.includes(name));

@@ -9,6 +9,7 @@ import { fromErrorBody, InputError, TransientError } from "../../shared/errors/i
 import { hasScheme } from "../../shared/locations/index.js";
 import type { Json } from "../../shared/ports/json.js";
 import { siteOfStack } from "../../shared/settings/site.js";
+import { shellWord } from "../../shared/summary/index.js";
 import { ending, type RunOptions, type RunResult, resultOf } from "../run.js";
 import { type CloudOptions, type Deployed, withStack } from "./stack.js";
 import { Watch } from "./watch.js";
@@ -44,7 +45,7 @@ function refuseLocalInputs(raw: Record<string, unknown>, { stack }: Deployed): v
   mapLocations(pipeline, normaliseKeys(raw), (location, { name, writes }) => {
     if (hasScheme(location) || writes || name === pipeline.outputOption) return location;
     throw new InputError("local-input", `The cloud cannot read ${location}, which is a path on this machine`, {
-      fix: `Upload it with "gcloud storage cp -r ${location} gs://${stack.buckets.inbox}/data/", and give its gs:// location.`,
+      fix: `Upload it with "gcloud storage cp -r ${shellWord(location)} gs://${stack.buckets.inbox}/data/", and give its gs:// location.`,
     });
   });
 }

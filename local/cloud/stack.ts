@@ -1,13 +1,12 @@
-import { readFile } from "node:fs/promises";
-import { InputError } from "../../shared/errors/index.js";
 import { PubSubBus } from "../../shared/gcp/pubsub/index.js";
 import { CloudStorageObjects } from "../../shared/gcp/storage/index.js";
 import { WorkflowExecutions } from "../../shared/gcp/workflows/index.js";
 import type { Objects } from "../../shared/ports/objects.js";
 import { settingsOf } from "../../shared/settings/buckets.js";
 import type { Settings } from "../../shared/settings/index.js";
-import { type StackSettings, stackSettings } from "../../shared/settings/stack.js";
+import type { StackSettings } from "../../shared/settings/stack.js";
 import { signIn } from "./sign-in.js";
+import { readStack } from "./stack-file.js";
 
 export interface CloudOptions {
   /** The file that holds the stack's settings. By default `TRAINYARD_STACK`, or else `trainyard.stack.json`. */
@@ -37,18 +36,5 @@ export async function withStack<T>(options: CloudOptions, work: (deployed: Deplo
     });
   } finally {
     await Promise.allSettled([bus.close(), executions.close()]);
-  }
-}
-
-async function readStack(file: string): Promise<StackSettings> {
-  const fix = `In the stack's Pulumi project, run "pulumi stack output settings --json > trainyard.stack.json". Name the file with --stack if it is elsewhere.`;
-  const bytes = await readFile(file).catch((cause: unknown) => {
-    throw new InputError("no-stack", `There is no stack file at ${file}`, { fix, cause });
-  });
-  try {
-    // Windows PowerShell redirects output as UTF-16.
-    return stackSettings.parse(JSON.parse(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes)));
-  } catch (cause) {
-    throw new InputError("bad-stack", `${file} does not hold a stack's settings`, { fix, cause });
   }
 }

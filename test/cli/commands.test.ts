@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -138,4 +138,24 @@ it("prints the usual JSON object for an unknown flag too", async () => {
 
   expect(JSON.parse(stdout)).toMatchObject({ status: "failed", error: { message: "unknown option '--colour'" } });
   expect(status).toBe(2);
+});
+
+it("keeps a demo out of a folder that has the user's own files, but repeats it in its own", async () => {
+  const folder = tempFolder({ "photos/Ladybird/IMG_0002.jpg": "mine" });
+  const demo = (out: string) => trainyard(folder, ["demo", "shuffle", "--tiny", "--out", out, "--workers", "0"]);
+
+  expect(await demo(".")).toMatchObject({ status: 2, stderr: expect.stringContaining("files that no demo wrote") });
+  expect(readdirSync(folder)).toEqual(["photos"]);
+  // No workers is refused once the data is there, which saves two runs.
+  for (const _ of [1, 2]) expect((await demo("new")).stderr).toContain("Generated sample data in new");
+});
+
+it.each([
+  ["models promot out v1", "one of: list, promote, rollback"],
+  ["doctor --trigger-seconds soon", "--trigger-seconds must be a number"],
+])("%s exits 2", async (args, cause) => {
+  expect(await trainyard(tempFolder(), args.split(" "))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(cause),
+  });
 });
