@@ -5,7 +5,8 @@ const OURS = "^(bench|build|cli|functions|infra|local|shared|test)/";
 module.exports = {
   forbidden: [
     forbid("no-cycles", {}, { circular: true }),
-    forbid("everything-resolves", {}, { couldNotResolve: true }),
+    // The imports of package.json name built files.
+    forbid("everything-resolves", {}, { couldNotResolve: true, pathNot: "^#" }),
     forbid("shared-stands-alone", { path: "^shared/" }, { path: OURS, pathNot: "^shared/" }),
     forbid("functions-use-only-shared", { path: "^functions/" }, { path: OURS, pathNot: "^(functions|shared)/" }),
     forbid("local-is-below-cli", { path: "^local/" }, { path: OURS, pathNot: "^(local|functions|shared)/" }),
@@ -38,6 +39,14 @@ module.exports = {
       { path: "^(shared|local|cli)/", pathNot: "^shared/gcp/" },
       { path: "^node_modules/@google-cloud/" },
     ),
+    forbid(
+      "cloud-only-clients-stay-in-the-cloud",
+      {
+        path: "^(cli|functions|infra|local|shared)/",
+        pathNot: "^(functions/main\\.ts$|shared/gcp/(index\\.ts$|vertex/|builds/))",
+      },
+      { path: "^shared/gcp/(index\\.ts$|vertex/|builds/)" },
+    ),
     forbid("nothing-imports-the-page", { pathNot: "^local/web/" }, { path: "^local/web/" }),
     forbid(
       "the-page-knows-the-server-by-its-json",
@@ -47,13 +56,17 @@ module.exports = {
     forbid("shared-has-no-loose-files", { path: "^shared/[^/]+$" }, {}),
     forbid(
       "the-product-needs-no-dev-dependency",
-      // The page is bundled when the package is built.
-      { path: "^(cli|functions|infra|local|shared)/", pathNot: "^local/web/" },
+      // The page is bundled when the package is built. The rest runs only from the functions' archive, which has
+      // dependencies of its own.
+      {
+        path: "^(cli|functions|infra|local|shared)/",
+        pathNot: "^(local/web/|functions/main\\.ts$|shared/gcp/(vertex|builds)/)",
+      },
       { dependencyTypes: ["npm-dev"], dependencyTypesNot: ["npm-peer", "type-only"], pathNot: "^node_modules/@types/" },
     ),
   ],
   options: {
-    doNotFollow: { path: "node_modules" },
+    doNotFollow: { path: "node_modules|^dist/" },
     preserveSymlinks: true,
     tsPreCompilationDeps: true,
     tsConfig: { fileName: "tsconfig.json" },

@@ -15,7 +15,7 @@ options:
 steps:
   - id: install
     name: node:24
-    script: npm ci
+    script: npm ci && npm run build
 
   - id: check
     name: node:24
@@ -23,7 +23,7 @@ steps:
 
   - id: test
     name: node:24
-    script: npm test
+    script: SKIP_BUILD=1 npm test
 
   - id: pack
     name: node:24
@@ -34,7 +34,6 @@ steps:
         echo "$_FOLDER has no stack named $_STACK. Make one as docs/cloud-setup.md describes." >&2
         exit 1
       fi
-      npm run build
       mv "$(npm pack --silent)" "$_FOLDER/trainyard.tgz"
 
   - id: pulumi

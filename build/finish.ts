@@ -1,8 +1,9 @@
-/** Follows the compiler: assembles and checks each workflow, and makes the command executable. */
+/** Follows the compiler: assembles and checks each workflow, makes the command executable, and adds ONNX Runtime. */
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { loadWorkflow, toPrecompiled } from "../local/runner/index.js";
+import { writeOnnxRuntime } from "./onnx-runtime.js";
 import { assembleWorkflow, workflowNames } from "./workflows.js";
 
 const root = fileURLToPath(new URL("../../", import.meta.url));
@@ -15,3 +16,4 @@ for (const name of workflowNames(root)) {
   writeFileSync(`${stem}.json`, toPrecompiled(loadWorkflow(source, `${stem}.yaml`)));
 }
 chmodSync(join(root, "dist", "cli", "main.js"), 0o755);
+await writeOnnxRuntime(root);

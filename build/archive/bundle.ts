@@ -19,7 +19,7 @@ const FRAMEWORK = "@google-cloud/functions-framework";
 const NEVER_BUNDLED = /^(@google-cloud\/|@grpc\/|google-|sharp$|onnxruntime-node$)/;
 
 /** Only one machine falls back on this, so the import stays and the package is left out. */
-const NEVER_LOADED = "onnxruntime-web";
+const NEVER_LOADED = "#onnxruntime-web";
 
 const NOT_FOR_THE_CLOUD = /^(@duckdb\/|@pulumi\/|commander$)/;
 

@@ -13,7 +13,7 @@ export interface Session {
   close(): Promise<void>;
 }
 
-type Library = Pick<typeof import("onnxruntime-web"), "env" | "InferenceSession" | "Tensor">;
+type Library = Pick<typeof import("#onnxruntime-web"), "env" | "InferenceSession" | "Tensor">;
 interface Runtime {
   name: RuntimeName;
   library: Library;
@@ -79,7 +79,7 @@ async function loadNative(): Promise<Runtime> {
 }
 
 async function loadWeb(): Promise<Runtime> {
-  const library = await import("onnxruntime-web");
+  const library = await import("#onnxruntime-web");
   library.env.logLevel = "fatal";
   library.env.wasm.numThreads = 1;
   return { name: "onnxruntime-web", library };
