@@ -19,6 +19,7 @@ export async function demo(objects: Objects, folder: string, size?: "tiny"): Pro
   ]);
   files.push(
     [photo("Ladybird", "IMG_0003 copy"), () => drawBeetle("Ladybird", 3)],
+    [photo("Tiger beetle", "IMG_0005 cropped"), () => drawBeetle("Tiger beetle", 5, 6)],
     [photo("Rose chafer", "cut short"), async () => (await drawBeetle("Rose chafer", -2)).subarray(0, 2000)],
   );
   // A file that is there already is left alone, so that a second demo finds its input unchanged.

@@ -40,17 +40,20 @@ function shell(kind: Kind, between: Between): { fill: string; marks: string } {
   return { fill, marks: kind === "Tiger beetle" ? spots("#f6f0d8", between(3.5, 5.5)) : "" };
 }
 
-export async function drawBeetle(kind: Kind, number: number): Promise<Buffer> {
+/** `margin` is how much to crop from each edge, in pixels. */
+export async function drawBeetle(kind: Kind, number: number, margin = 0): Promise<Buffer> {
   const between = seeded(`${kind} ${number}`);
-  const ground = (): string => colour(between(25, 100), between(12, 35), between(35, 78));
-  const leaves = Array.from({ length: 14 }, () => {
+  // On a quieter ground the beetle would be all of a picture's detail, and two in one pose would be near duplicates.
+  const ground = (): string => colour(between(25, 100), between(12, 35), between(16, 88));
+  const leaves = Array.from({ length: 36 }, () => {
     const place = `translate(${between(0, SIZE)} ${between(0, SIZE)}) rotate(${between(0, 180)})`;
-    return `<ellipse rx="${between(25, 60)}" ry="${between(8, 24)}" transform="${place}" fill="${ground()}"/>`;
+    return `<ellipse rx="${between(18, 44)}" ry="${between(8, 18)}" transform="${place}" fill="${ground()}"/>`;
   });
   const legs = [-12, 6, 24].map((y) => `<path d="M-44 ${y * 1.5}L-30 ${y}H30L44 ${y * 1.5}"/>`).join("");
   const { fill, marks } = shell(kind, between);
   const pose = `translate(${between(62, 98)} ${between(62, 98)}) rotate(${between(0, 360)}) scale(${between(0.95, 1.35)})`;
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${SIZE}" height="${SIZE}">
+  const view = [margin, margin, SIZE - 2 * margin, SIZE - 2 * margin].join(" ");
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${SIZE}" height="${SIZE}" viewBox="${view}">
     <rect width="${SIZE}" height="${SIZE}" fill="${ground()}"/>${leaves.join("")}
     <g transform="${pose}">
       <g stroke="#1b1b1b" stroke-width="2.5" fill="none">${legs}<path d="M-16 -52L0 -32L16 -52"/></g>
