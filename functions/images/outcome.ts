@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { outcome } from "../../shared/define/pipeline.js";
 import { gate } from "../../shared/registry/index.js";
+import { rowCounts } from "../../shared/summary/index.js";
 
 const splitCounts = { training: z.int(), validation: z.int(), test: z.int(), spare: z.int() };
 
@@ -14,11 +15,7 @@ export const classCounts = z.object({
 });
 export type ClassCounts = z.infer<typeof classCounts>;
 
-export const imagesCounts = z.object({
-  /** Always `used` plus the sum of `leftOut`. */
-  rows: z.int(),
-  used: z.int(),
-  leftOut: z.record(z.string(), z.int()),
+export const imagesCounts = rowCounts.extend({
   classes: z.int(),
   ...splitCounts,
   groupedBy: z.enum(["location", "sequence", "duplicates", "none"]),

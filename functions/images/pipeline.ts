@@ -1,8 +1,8 @@
 import type { Pipeline } from "../../shared/define/pipeline.js";
 import { offerDownload } from "./backends/embedded/choose-backbone.js";
 import { downloadPath, SHUFFLENET } from "./backends/embedded/known-backbones.js";
-import { FILES } from "./dataset/dataset.js";
 import { demo } from "./demo.js";
+import { FILES } from "./files.js";
 import { onDrop } from "./inbox.js";
 import { translateOriginalFlags } from "./original-flags.js";
 import { type ImagesOutcome, imagesOutcome } from "./outcome.js";
@@ -30,7 +30,7 @@ import { describeVersion, summarise } from "./summary.js";
 
 export const images: Pipeline<ImagesRequest, ImagesOutcome> = {
   name: "images",
-  version: 1,
+  version: 2,
   description: "Make a balanced dataset and a classifier from labelled images",
   request: imagesRequest,
   outcome: imagesOutcome,

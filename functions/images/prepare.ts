@@ -6,7 +6,7 @@ import type { Settings } from "../../shared/settings/index.js";
 import { admit, budgetOf, refuseUnfitStack } from "./backends/automl/admit.js";
 import { lastUndoing } from "./backends/automl/serving.js";
 import { chooseBackbone } from "./backends/embedded/choose-backbone.js";
-import { FILES } from "./dataset/dataset.js";
+import { FILES } from "./files.js";
 import type { ImagesRequest } from "./request.js";
 import { fingerprintSource } from "./sources/fingerprint.js";
 import { openSource } from "./sources/open.js";

@@ -1,3 +1,4 @@
+import { leftOutLines, verdictLines } from "../../shared/summary/index.js";
 import { alignColumns, counted, formatNumber, formatPercent } from "../../shared/text/index.js";
 import { describeReason } from "./dataset/reasons.js";
 import type { ImagesCounts, ImagesOutcome } from "./outcome.js";
@@ -49,12 +50,9 @@ function classTable({ counts, metrics }: ImagesOutcome): string[] {
 }
 
 function accounts({ used, rows, classes, leftOut, groupedBy, fetch }: ImagesCounts): string[] {
-  const width = formatNumber(rows).length;
   return [
     `${fetch ? "Would use" : "Used"} ${formatNumber(used)} of ${counted(rows, "row")}, in ${formatNumber(classes)} classes. ${GROUPINGS[groupedBy]}`,
-    ...Object.entries(leftOut).map(
-      ([reason, count]) => `  ${formatNumber(count).padStart(width)} left out: ${describeReason(reason)}`,
-    ),
+    ...leftOutLines(leftOut, describeReason),
   ];
 }
 
@@ -73,7 +71,7 @@ function fetchPlan({ fetch }: ImagesCounts): string[] {
   ];
 }
 
-function verdict({ metrics, outputs, status }: ImagesOutcome): string[] {
+function verdict({ metrics, outputs }: ImagesOutcome): string[] {
   const { accuracy, interval, images = 0, gates = [] } = metrics;
   if (!outputs.version) return [];
   const range = interval?.map((bound) => formatPercent(bound)).join(" to ");
@@ -81,9 +79,6 @@ function verdict({ metrics, outputs, status }: ImagesOutcome): string[] {
     typeof accuracy === "number"
       ? `Accuracy ${formatPercent(accuracy)} on ${counted(images, "held-out image")} (95% interval: ${range}).`
       : "The accuracy is unknown, as no image could be held out.",
-    status === "succeeded"
-      ? `Model ${outputs.version} became current.`
-      : `Model ${outputs.version} was refused. It is kept for inspection, but is not current.`,
-    ...gates.map(({ detail }) => `  ${detail}`),
+    ...verdictLines(`Model ${outputs.version}`, gates),
   ];
 }

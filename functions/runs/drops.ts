@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Context } from "../../shared/define/functions.js";
-import type { Pipeline } from "../../shared/define/pipeline.js";
+import type { Dropped, Pipeline } from "../../shared/define/pipeline.js";
 import { findPipeline } from "../../shared/define/requests.js";
 import { join } from "../../shared/locations/index.js";
 import { presetRequest, siteOf, startRun } from "./start-run.js";
@@ -13,6 +13,14 @@ export const REQUEST_FILE = /\.run\.(ya?ml|json)$/i;
 
 export function locationOf({ pipeline, name }: DropFolder, { settings }: Context): string {
   return join(siteOf(settings).inbox, pipeline, name);
+}
+
+/** Whether other files in the folder are its source, in place of this one. */
+export async function isOutranked(dropped: Dropped, drop: DropFolder, context: Context): Promise<boolean> {
+  if (!("source" in dropped) || !dropped.unlessBeside) return false;
+  const folder = locationOf(drop, context);
+  const others = await Promise.all(dropped.unlessBeside.map((name) => context.objects.stat(join(folder, name))));
+  return others.every(Boolean);
 }
 
 /** Runs the folder's pipeline on `source`, a path from that folder, with the preset for the folder's name. */

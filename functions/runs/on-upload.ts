@@ -6,7 +6,7 @@ import { InputError } from "../../shared/errors/index.js";
 import { parent, within } from "../../shared/locations/index.js";
 import { isClutter } from "../../shared/tables/index.js";
 import { announceFailure } from "./announcements.js";
-import { REQUEST_FILE, startDrop } from "./drops.js";
+import { isOutranked, REQUEST_FILE, startDrop } from "./drops.js";
 import { findWindow, openWindow } from "./quiet.js";
 import { STARTS_RUNS, siteOf, startRun } from "./start-run.js";
 
@@ -44,6 +44,7 @@ export function onUpload(pipelines: readonly Pipeline[]): Handler<"upload"> {
       if ("ignore" in dropped) ignore(dropped.ignore);
       else if ("reject" in dropped)
         await announceFailure({ pipeline: pipeline?.name, origin: uri }, dropped.reject.toJSON(), context);
+      else if (await isOutranked(dropped, drop, context)) ignore("it is part of the package beside it");
       else if (dropped.whenQuiet) await openWindow(drop, digest([uri, generation]), context);
       else if (await findWindow(drop, context)) ignore("its folder's run starts when the uploads stop");
       else await startDrop(pipelines, drop, dropped.source, context);

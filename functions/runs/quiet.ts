@@ -12,7 +12,7 @@ import { join, within } from "../../shared/locations/index.js";
 import type { Settings } from "../../shared/settings/index.js";
 import { StoredFormat, unlessOvertaken } from "../../shared/stored/index.js";
 import { isClutter } from "../../shared/tables/index.js";
-import { type DropFolder, dropFolder, locationOf, REQUEST_FILE, startDrop } from "./drops.js";
+import { type DropFolder, dropFolder, isOutranked, locationOf, REQUEST_FILE, startDrop } from "./drops.js";
 import { siteOf } from "./start-run.js";
 
 export const SETTLE_WORKFLOW = "settle";
@@ -74,8 +74,8 @@ async function newestCatalog({ onDrop }: Pipeline, drop: DropFolder, context: Co
   for await (const { uri, updatedMs } of context.objects.list(folder)) {
     const path = within(folder, uri) ?? uri;
     const dropped = isClutter(path) || REQUEST_FILE.test(path) ? undefined : onDrop?.(path);
-    const source = dropped && "source" in dropped ? dropped.source : "";
-    if (source && updatedMs > newest.updatedMs) newest = { source, updatedMs };
+    if (!dropped || !("source" in dropped) || !dropped.source || updatedMs <= newest.updatedMs) continue;
+    if (!(await isOutranked(dropped, drop, context))) newest = { source: dropped.source, updatedMs };
   }
   return newest.source;
 }

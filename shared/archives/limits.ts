@@ -1,8 +1,9 @@
 import { InputError, messageOf, TrainyardError } from "../errors/index.js";
 
 /** Catalogs and sheets shrink up to about 50 times, and deflate's own limit is about 1,000. */
-const MAX_EXPANSION = 250;
-const ALWAYS_ALLOWED_BYTES = 32 * 2 ** 20;
+export const MAX_EXPANSION = 250;
+export const ALWAYS_ALLOWED_BYTES = 32 * 2 ** 20;
+export const MAX_ZIP_MEMBERS = 200_000;
 
 export function checkExpansion(name: string, packedBytes: number, unpackedBytes: number): void {
   if (unpackedBytes <= Math.max(ALWAYS_ALLOWED_BYTES, packedBytes * MAX_EXPANSION)) return;

@@ -3,7 +3,8 @@ import { crc32, createInflateRaw } from "node:zlib";
 import type { Entry, RandomAccessReader, ZipFile } from "yauzl";
 import { InputError } from "../errors/index.js";
 import type { ObjectInfo, ObjectReader } from "../ports/objects.js";
-import { checkExpansion, damaged } from "./limits.js";
+import { formatNumber } from "../text/index.js";
+import { checkExpansion, damaged, MAX_ZIP_MEMBERS } from "./limits.js";
 import type { ByteSource } from "./source.js";
 
 export interface ZipMember extends ByteSource {
@@ -14,7 +15,6 @@ export interface ZipMember extends ByteSource {
   mode: number;
 }
 
-const MAX_MEMBERS = 200_000;
 const BLOCK_BYTES = 256 * 1024;
 const STORED = 0;
 const DEFLATED = 8;
@@ -29,7 +29,7 @@ export async function listZip(objects: ObjectReader, { uri, size }: ObjectInfo):
     reader.read = blockReader(objects, uri);
     const options = { autoClose: false, decodeStrings: false };
     const zip = await yauzl.fromRandomAccessReaderPromise(reader, size, options);
-    if (zip.entryCount > MAX_MEMBERS) throw unpackFirst(uri, `holds over ${MAX_MEMBERS} files`);
+    if (zip.entryCount > MAX_ZIP_MEMBERS) throw unpackFirst(uri, `holds over ${formatNumber(MAX_ZIP_MEMBERS)} files`);
     for await (const entry of zip.eachEntry()) {
       const path = yauzl.getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
       if (path.endsWith("/")) continue;

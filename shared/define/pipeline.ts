@@ -65,8 +65,13 @@ export interface Asset {
 
 /** What a pipeline makes of a file dropped at `PIPELINE/NAME/PATH` in the inbox. */
 export type Dropped =
-  /** `source` is the path, from NAME's folder, to run on. With `whenQuiet`, the run waits for uploads there to stop. */
-  { source: string; whenQuiet: boolean } | { ignore: string } | { reject: InputError };
+  /**
+   * `source` is the path, from NAME's folder, to run on. With `whenQuiet`, the run waits for uploads there to stop.
+   * The file is ignored if that folder holds all of `unlessBeside`, which are then its source.
+   */
+  | { source: string; whenQuiet: boolean; unlessBeside?: readonly string[] }
+  | { ignore: string }
+  | { reject: InputError };
 
 export interface Demo {
   request: Record<string, Json>;

@@ -1,9 +1,11 @@
+import { unescape as unescapeLeniently } from "node:querystring";
 import type { Dispatcher } from "undici";
 import { PermanentError, TrainyardError } from "../errors/index.js";
 import { isWebAddress } from "../locations/index.js";
 import type { Http, HttpLimits, HttpResponse } from "../ports/http.js";
-import { formatNumber } from "../text/index.js";
+import { formatBytes } from "../text/index.js";
 import type { Guard } from "./guard.js";
+import { withoutSecrets } from "./secrets.js";
 import { explainNetworkError, MAX_REDIRECTS, openAgent, orAbort, REDIRECTS } from "./transport.js";
 
 export interface NetworkOptions {
@@ -69,7 +71,7 @@ async function send(agent: Dispatcher, address: URL, maxBytes: number, signal: A
   for await (const chunk of reply.body as AsyncIterable<Buffer>) {
     size += chunk.length;
     if (size > maxBytes || Number(headers["content-length"]) > maxBytes) {
-      throw new PermanentError("too-large", `The file is larger than ${formatNumber(maxBytes)} bytes`, {
+      throw new PermanentError("too-large", `The file is larger than ${formatBytes(maxBytes)}`, {
         fix: "Raise the size limit, if the file is really wanted.",
       });
     }
@@ -80,7 +82,8 @@ async function send(agent: Dispatcher, address: URL, maxBytes: number, signal: A
 
 function credentials({ username, password }: URL): Record<string, string> {
   if (!username) return {};
-  const pair = `${decodeURIComponent(username)}:${decodeURIComponent(password)}`;
+  // A password may hold a % that escapes nothing.
+  const pair = unescapeLeniently(`${username}:${password}`);
   return { authorization: `Basic ${Buffer.from(pair).toString("base64")}` };
 }
 
@@ -91,5 +94,5 @@ function parseAddress(url: string, base?: URL): URL {
 }
 
 function badAddress(url: string, problem: string): PermanentError {
-  return new PermanentError("bad-address", `${url} ${problem}`, { fix: "Correct the address." });
+  return new PermanentError("bad-address", `${withoutSecrets(url)} ${problem}`, { fix: "Correct the address." });
 }

@@ -9,6 +9,8 @@ export const MAX_JPEG_BYTES = 30_000_000;
 export const MAX_PIXELS = 250_000_000;
 /** For what is unpacked whole into memory rather than streamed. */
 export const MAX_UNPACKED_PIXELS = 64_000_000;
+/** Encoders write about ten. Each costs a pass over the whole picture, however few bytes it has. */
+export const MAX_JPEG_SCANS = 100;
 
 export interface Size {
   width: number;
@@ -20,7 +22,7 @@ export function checkSize({ width, height }: Size, maxPixels: number = MAX_PIXEL
   if (width * height > maxPixels) {
     throw new Rejection(
       "too-many-pixels",
-      `The picture declares ${width} x ${height} pixels, over the limit of ${maxPixels / 1e6} megapixels`,
+      `The picture declares ${width} x ${height} pixels, over the limit of ${Math.floor(maxPixels / 1e6)} megapixels`,
       "If it is a real picture, shrink it or cut it into tiles.",
     );
   }

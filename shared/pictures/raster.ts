@@ -1,6 +1,6 @@
 import type { Sharp } from "sharp";
 import { toEightBits } from "./depth.js";
-import { checkSize } from "./limits.js";
+import { checkSize, MAX_PIXELS, MAX_UNPACKED_PIXELS } from "./limits.js";
 import { loadSharp } from "./load-sharp.js";
 import { type Picture, rotationObstacle } from "./picture.js";
 import { corrupt, Rejection, truncated } from "./rejection.js";
@@ -18,7 +18,9 @@ export async function openRaster(bytes: Buffer, format: Format): Promise<Picture
   // Warnings here are about metadata, such as a microscope's private TIFF tags, and say nothing of the pixels.
   const open = (): Sharp => sharp(bytes, { autoOrient: true, failOn: "error", limitInputPixels: false });
   const metadata = await open().metadata().catch(fail);
-  checkSize(metadata.autoOrient);
+  // Only these are decoded a few rows at a time.
+  const isStreamed = format === "TIFF" || (format === "PNG" && !metadata.isProgressive);
+  checkSize(metadata.autoOrient, isStreamed ? MAX_PIXELS : MAX_UNPACKED_PIXELS);
   // These two decoders paint what they have, or whatever zeros decode to, without complaint.
   if ((format === "GIF" || format === "WebP") && isCutShort(bytes, format)) throw truncated(format);
   const openEightBits = await toEightBits(open, metadata).catch(fail);

@@ -13,7 +13,7 @@ describe("a file dropped in the inbox", () => {
   );
 
   it.each(["labels.csv", "Survey.XLSX", "wcs.json.zip", "rows.jsonl.gz"])("%s starts a run on itself", (path) => {
-    expect(onDrop(path)).toEqual({ source: path, whenQuiet: false });
+    expect(onDrop(path)).toMatchObject({ source: path, whenQuiet: false });
   });
 
   it.each(["fox/notes.txt", "notes.txt", "README.md", "LICENSE.txt"])("%s is ignored", (path) => {

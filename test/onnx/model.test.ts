@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { assert, describe, expect, it } from "vitest";
 import {
   dependents,
@@ -108,4 +109,20 @@ describe("editing", () => {
     const reshaped = graph.node("Reshape", ["x", graph.node("Shape", ["x"])]);
     expect([...dependents(graph.finish([{ name: reshaped }]), "x")]).toEqual(["x", reshaped]);
   });
+});
+
+it("reads back any names, shapes, weights and metadata that it wrote", () => {
+  const name = fc.string({ unit: "grapheme", minLength: 1 });
+  const shape = fc.array(fc.oneof(fc.integer({ min: 1 }), name), { maxLength: 4 });
+  const parts = fc.record({ name, shape, metadata: fc.dictionary(name, name), values: fc.int8Array({ minLength: 1 }) });
+  const property = fc.asyncProperty(parts, async ({ name, shape, metadata, values }) => {
+    const inputs = [{ name, type: 1, shape }];
+    const constants = [{ name: `${name}.w`, dims: [values.length], values }];
+    const nodes = [{ op: "Add", inputs: [name, `${name}.w`], outputs: [`${name}.y`] }];
+    const bytes = await writeModel({ ...emptyModel(inputs), metadata, constants, nodes });
+    const model = await read(bytes);
+    expect(model).toMatchObject({ inputs, metadata, constants, nodes });
+    expect(Buffer.from(await writeModel(model))).toEqual(Buffer.from(bytes));
+  });
+  return fc.assert(property, { seed: 1, numRuns: 50 });
 });

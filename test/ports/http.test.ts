@@ -44,6 +44,17 @@ describe.each([
     expect(sent).toEqual([`Basic ${btoa("me:p@ss")}`, undefined]);
   });
 
+  test("sends a password with a bare % as it is, and keeps it out of messages", async () => {
+    let sent: unknown;
+    const { port } = await serve(({ headers }, reply) => {
+      sent = headers.authorization;
+      reply.writeHead(302, { location: "/" }).end();
+    });
+    const getting = offlineHttp(options).get(`http://me:100%sure@127.0.0.1:${port}/?token=1`, LIMITS);
+    await expect(getting).rejects.toThrow(`http://127.0.0.1:${port}/ redirects more than`);
+    expect(sent).toBe(`Basic ${btoa("me:100%sure")}`);
+  });
+
   test("takes a body of exactly the limit", async () => {
     expect((await get((_, reply) => reply.end("x".repeat(1000)))).body).toHaveLength(1000);
   });

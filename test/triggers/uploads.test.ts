@@ -56,6 +56,18 @@ describe("a dropped file", () => {
   });
 });
 
+test("a table beside a Camtrap DP package is not its catalog, whether it comes with the package or later", async () => {
+  const { upload, started, pass, context } = await triggerWorld();
+  for (const name of ["datapackage.json", "individuals.csv", "deployments.csv", "media.csv", "observations.csv"]) {
+    await upload(`images/a/${name}`);
+  }
+  pass(QUIET_MS + 1);
+  await startIfQuiet(pipelines, uploadWindow.parse(started[0]?.argument), context);
+  await upload("images/a/taxa.csv");
+
+  expect(started.slice(1)).toMatchObject([{ workflow: "images", argument: { source: "gs://inbox/images/a" } }]);
+});
+
 describe("dropped photos", () => {
   async function withOpenWindow() {
     const world = await triggerWorld();

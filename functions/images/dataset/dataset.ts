@@ -6,14 +6,6 @@ import { StoredFormat } from "../../../shared/stored/index.js";
 import { picture } from "../fetching/arrival.js";
 import { toAscii } from "../labels/dataset-names.js";
 
-/** The files that a run writes into its destination, besides the images and the models. */
-export const FILES = {
-  dataset: "dataset.csv",
-  provenance: "provenance.csv",
-  dropped: "dropped.csv",
-  report: "report.html",
-} as const;
-
 const datasetImage = picture.omit({ signature: true }).extend({
   id: z.string(),
   /** An index into the dataset's labels. */

@@ -114,5 +114,5 @@ const reasonFor = (status: number): string => (status === 429 ? "rate-limited" :
 function retryAfterMs(header: string | undefined, nowMs: number): number {
   if (!header) return 0;
   const ms = /^\s*[\d.]+\s*$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs;
-  return Number.isNaN(ms) ? 0 : Math.max(0, ms);
+  return Number.isFinite(ms) ? Math.max(0, ms) : 0;
 }

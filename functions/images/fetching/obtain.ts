@@ -5,7 +5,7 @@ import { join } from "../../../shared/locations/index.js";
 import { inspectPicture } from "../../../shared/pictures/index.js";
 import type { ObjectInfo } from "../../../shared/ports/objects.js";
 import { unlessMissing } from "../../../shared/stored/index.js";
-import { formatNumber } from "../../../shared/text/index.js";
+import { formatBytes } from "../../../shared/text/index.js";
 import { type ImagesRequest, outOf } from "../request.js";
 import type { Addresses } from "../sources/addresses.js";
 import type { Failure, Picture } from "./arrival.js";
@@ -70,7 +70,7 @@ export async function obtain(
 
 async function readFile({ uri, size }: ObjectInfo, { request, context }: Fetching): Promise<Buffer | Failure> {
   const maxBytes = maxBytesOf(request);
-  if (size > maxBytes) return lasting("too-large", `The file is larger than ${formatNumber(maxBytes)} bytes`);
+  if (size > maxBytes) return lasting("too-large", `The file is larger than ${formatBytes(maxBytes)}`);
   try {
     return await context.objects.read(uri);
   } catch (error) {

@@ -4,6 +4,12 @@ import { tidyLabel } from "./spelling.js";
 export const DEFAULT_JUNK_LABELS = [
   "#*!",
   "#n/a",
+  // What R, pandas and databases write in place of a missing label.
+  "n/a",
+  "na",
+  "<na>",
+  "nan",
+  "null",
   "start",
   "end",
   "misfire",

@@ -1,7 +1,18 @@
 import { InputError } from "../../../shared/errors/index.js";
 import { type Model, readModel } from "../../../shared/onnx/index.js";
+import type { ObjectReader } from "../../../shared/ports/objects.js";
+import { formatBytes } from "../../../shared/text/index.js";
+import { MAX_MODEL_BYTES } from "../limits.js";
 
 const LFS_POINTER = "version https://git-lfs";
+
+/** A file that the user gave as a model, unless it is too large to be one. */
+export async function modelBytes(objects: ObjectReader, uri: string): Promise<Buffer> {
+  if (((await objects.stat(uri))?.size ?? 0) <= MAX_MODEL_BYTES) return objects.read(uri);
+  throw new InputError("model-too-large", `${uri} is larger than ${formatBytes(MAX_MODEL_BYTES)}`, {
+    fix: "Check that it is the .onnx file that you meant. If so, choose a smaller model, or quantise it.",
+  });
+}
 
 /** A whole ONNX model, or an error that says what the file is instead. `fix` tells the user which file was wanted. */
 export async function readModelFile(bytes: Uint8Array, name: string, fix: string): Promise<Model> {

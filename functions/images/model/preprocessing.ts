@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_MODEL_SIDE } from "../limits.js";
 
 /** Shorter side to `resize`, centre crop to `size`, then each RGB value is (pixel / 255 - mean) / std. */
 export interface Preprocessing {
@@ -21,8 +22,8 @@ export const PIXEL_SCALES: Record<PixelScale, Pick<Preprocessing, "mean" | "std"
 const positive = z.number().positive();
 
 export const preprocessingSchema: z.ZodType<Preprocessing> = z.object({
-  resize: positive.int(),
-  size: positive.int(),
+  resize: positive.int().max(2 * MAX_MODEL_SIDE),
+  size: positive.int().max(MAX_MODEL_SIDE),
   layout: z.enum(["NCHW", "NHWC"]),
   mean: z.tuple([z.number(), z.number(), z.number()]),
   std: z.tuple([positive, positive, positive]),

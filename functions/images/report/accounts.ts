@@ -1,10 +1,10 @@
 /** The report's sections on what was left out or changed, and on how the run was set. */
 import { groupBy } from "../../../shared/collections/index.js";
+import { withoutSecrets } from "../../../shared/http/secrets.js";
 import { type Content, html, type Section } from "../../../shared/report/index.js";
 import { fold, namedValue, settingsFold } from "../../../shared/report/parts.js";
 import { counted, formatNumber } from "../../../shared/text/index.js";
 import { describeReason } from "../dataset/reasons.js";
-import { withoutSecrets } from "../sources/addresses.js";
 import type { ReportContents } from "./contents.js";
 
 const UNLISTED: Record<string, string> = {

@@ -1,6 +1,7 @@
 import { baseName } from "../../../shared/locations/index.js";
 import { html, type Section } from "../../../shared/report/index.js";
-import { FILES } from "../dataset/dataset.js";
+import { shellWord } from "../../../shared/summary/index.js";
+import { FILES } from "../files.js";
 import type { ReportContents } from "./contents.js";
 
 /** What lies beside the report, and what to do with it. */
@@ -16,7 +17,6 @@ export function filesSection({ outcome: { status, outputs, counts }, request }: 
   ].filter((file) => Array.isArray(file));
   const folder = baseName(request.out ?? "");
   const model = status === "succeeded" ? folder : `${folder}/${version}`;
-  const argument = /^[\w./-]+$/.test(model) ? model : `"${model}"`;
   return {
     title: "Using the results",
     body: html`<p>These are beside this page, in the folder ${folder}.</p>
@@ -24,7 +24,7 @@ export function filesSection({ outcome: { status, outputs, counts }, request }: 
       ${
         outputs.model?.endsWith(".onnx") &&
         html`<p>To ${status === "succeeded" ? "classify" : "try this model all the same on"} a folder of new photos, and get the answers as a spreadsheet:</p>
-        <pre>trainyard predict ${argument} new-photos --csv answers.csv</pre>`
+        <pre>trainyard predict ${shellWord(model.replace(/^-/, "./-"))} new-photos --csv answers.csv</pre>`
       }`,
   };
 }

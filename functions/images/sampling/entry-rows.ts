@@ -3,8 +3,11 @@ import { InputError } from "../../../shared/errors/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
 import type { Row } from "../../../shared/ports/warehouse.js";
 import { parseSplit, SPLITS } from "../../../shared/splits/index.js";
+import { quote } from "../../../shared/tables/index.js";
+import { formatNumber } from "../../../shared/text/index.js";
 import type { CatalogEntry } from "../catalog/index.js";
 import { labelKey } from "../labels/spelling.js";
+import { MAX_FILE_NAME_CHARS, MAX_LABEL_CHARS } from "../limits.js";
 import type { ImagesRequest } from "../request.js";
 import type { Addresses } from "../sources/addresses.js";
 
@@ -61,15 +64,30 @@ export async function* entryRows(
 }
 
 const BLANK = Object.fromEntries(Object.keys(ENTRY_COLUMNS).map((name) => [name, null])) as EntryRow;
-const labelOf = (text: string): string | null => (/^[!-~]/.test(text) || labelKey(text) ? text : null);
+/** How R, pandas, spreadsheets and databases write a missing value. Taken as a name, it would join strangers in a group. */
+const MISSING = /^(NA|<NA>|#?N\/A|n\/a|NaN|nan|NULL|null|None|\\N|-)$/;
+const groupOf = (text = ""): string | null => (text === "" || MISSING.test(text) ? null : text);
+
+function labelOf(text: string): string | null {
+  if (text.length > MAX_LABEL_CHARS) throw tooLong("label", text, MAX_LABEL_CHARS);
+  return /^[!-~]/.test(text) || labelKey(text) ? text : null;
+}
+
+function tooLong(column: "file" | "label", text: string, limit: number): InputError {
+  const message = `The catalog's ${column} ${quote(text)} is over ${formatNumber(limit)} characters long`;
+  return new InputError("value-too-long", message, {
+    fix: `Shorten it. In a table, look for a stray quotation mark, or name the right column with --${column}-column.`,
+  });
+}
 
 function rowOf(entry: CatalogEntry, { request, addresses }: EntryReading): EntryRow {
   const { kind } = entry;
   if (kind === "category") return { ...BLANK, kind, link: entry.category, label: labelOf(entry.label) };
-  const sequence = entry.sequence || null;
-  const location = entry.location || null;
+  const sequence = groupOf(entry.sequence);
+  const location = groupOf(entry.location);
   if (kind === "annotation") return { ...BLANK, kind, link: entry.key, label: entry.category, sequence, location };
 
+  if (entry.file.length > MAX_FILE_NAME_CHARS) throw tooLong("file", entry.file, MAX_FILE_NAME_CHARS);
   const where = kind === "row" ? entry.where : `image ${entry.key}`;
   const name = entry.file && addresses.nameOf(entry.file);
   const id = name.normalize("NFC") || where;
@@ -94,8 +112,8 @@ function rowOf(entry: CatalogEntry, { request, addresses }: EntryReading): Entry
 function givenSplit(text: string, where: string): number | null {
   const split = parseSplit(text);
   if (split) return SPLITS.indexOf(split);
-  if (/^(unassigned|none|null|nan|n\/?a|-)$/i.test(text)) return null;
-  throw new InputError("unknown-split", `The split "${text}" (${where}) is not training, validation or test`, {
+  if (MISSING.test(text) || /^(unassigned|none|null|nan|n\/?a)$/i.test(text)) return null;
+  throw new InputError("unknown-split", `The split ${quote(text)} (${where}) is not training, validation or test`, {
     fix: "Correct it, name the right column with --split-column, or ignore the splits with --split-column none.",
   });
 }

@@ -1,13 +1,9 @@
+import { withoutSecrets } from "../../../shared/http/secrets.js";
 import { hasScheme, isWebAddress, join, resolve, within } from "../../../shared/locations/index.js";
 import type { ObjectInfo, ObjectReader } from "../../../shared/ports/objects.js";
 import { bucketOf } from "../../../shared/settings/buckets.js";
 import type { Settings } from "../../../shared/settings/index.js";
 import type { ImagesRequest } from "../request.js";
-
-/** An address as it may be shown or passed around: a password or a signed query is for the host alone. */
-export function withoutSecrets(location: string): string {
-  return isWebAddress(location) ? location.replace(/(?<=^https?:\/\/)[^/?]*@|\?.*$/gi, "") : location;
-}
 
 /** Files under a web address or in someone else's public bucket are not looked at until they are fetched. */
 export function isTakenAsFixed(base: string | undefined, { stack }: Settings): boolean {

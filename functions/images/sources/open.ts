@@ -7,8 +7,7 @@ import type { ImagesRequest } from "../request.js";
 import { checkPlaces } from "./places.js";
 
 export function catalogOptions(request: ImagesRequest): CatalogOptions {
-  const { source, out, fileColumn, labelColumn, sequenceColumn, locationColumn, sheet } = request;
-  const splitColumn = request.splitColumn === "none" ? undefined : request.splitColumn;
+  const { source, out, fileColumn, labelColumn, splitColumn, sequenceColumn, locationColumn, sheet } = request;
   return { source, out, fileColumn, labelColumn, splitColumn, sequenceColumn, locationColumn, sheet };
 }
 

@@ -8,6 +8,7 @@ import { SPLITS } from "../../../shared/splits/index.js";
 import { counted, formatNumber } from "../../../shared/text/index.js";
 import { trainerFor } from "../backends/index.js";
 import { labelWarnings, type MergedLabel, mergeLabels } from "../labels/merge.js";
+import { MAX_LABELS, MAX_SAMPLE } from "../limits.js";
 import { type ImagesRequest, imagesRequest } from "../request.js";
 import { type CatalogSummary, catalogSummary, eligibleClasses, tooFewClasses } from "../sampling/catalog-summary.js";
 import { ENTRY_COLUMNS, entryRows } from "../sampling/entry-rows.js";
@@ -15,9 +16,6 @@ import * as queries from "../sampling/queries.js";
 import { Addresses, isTakenAsFixed } from "../sources/addresses.js";
 import { openSource } from "../sources/open.js";
 
-const MAX_SPELLINGS = 50_000;
-/** Grouping and splitting hold the sample in memory, at about 2 kB an image. */
-const MAX_SAMPLE = 300_000;
 const TITLE = "Reading the catalog";
 
 type Tally = z.infer<typeof queries.tallyRow>;
@@ -77,15 +75,11 @@ export const loadCatalog = defineRunStep({
 });
 
 async function loadLabels(run: Run<ImagesRequest>, { warehouse }: Context<"warehouse">): Promise<MergedLabel[]> {
-  const spellings = await collect(warehouse.query(queries.spellings(run, MAX_SPELLINGS + 1), queries.spellingRow));
-  if (spellings.length > MAX_SPELLINGS) {
-    throw new InputError(
-      "too-many-labels",
-      `The catalog has more than ${formatNumber(MAX_SPELLINGS)} different labels`,
-      {
-        fix: "The label column may hold ids or free text. Name the right one with --label-column.",
-      },
-    );
+  const spellings = await collect(warehouse.query(queries.spellings(run, MAX_LABELS + 1), queries.spellingRow));
+  if (spellings.length > MAX_LABELS) {
+    throw new InputError("too-many-labels", `The catalog has more than ${formatNumber(MAX_LABELS)} different labels`, {
+      fix: "The label column may hold ids or free text. Name the right one with --label-column.",
+    });
   }
   const labels = mergeLabels(spellings, run.request);
   const rows = labels.flatMap(({ spellings: all, ruledOut }, index) =>

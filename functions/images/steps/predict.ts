@@ -5,10 +5,9 @@ import { InputError, TrainyardError } from "../../../shared/errors/index.js";
 import { isAbsolute, join } from "../../../shared/locations/index.js";
 import { readPixels } from "../../../shared/pictures/index.js";
 import type { ObjectReader } from "../../../shared/ports/objects.js";
+import { formatBytes } from "../../../shared/text/index.js";
 import { findModel, IMAGES_AT_ONCE, likeliest, withClassifier } from "../backends/embedded/classify.js";
-
-/** A file beyond this is no photograph, and reading it could exhaust the memory. */
-const MAX_BYTES = 500_000_000;
+import { MAX_PREDICT_BYTES } from "../limits.js";
 
 export const prediction = z.object({
   image: z.string(),
@@ -64,6 +63,6 @@ export const predict = defineEndpoint({
 });
 
 async function readImage(objects: ObjectReader, uri: string): Promise<Buffer> {
-  if (((await objects.stat(uri))?.size ?? 0) <= MAX_BYTES) return objects.read(uri);
-  throw new InputError("too-large", `The file is larger than ${MAX_BYTES / 1e6} MB`, { fix: "Shrink it." });
+  if (((await objects.stat(uri))?.size ?? 0) <= MAX_PREDICT_BYTES) return objects.read(uri);
+  throw new InputError("too-large", `The file is larger than ${formatBytes(MAX_PREDICT_BYTES)}`, { fix: "Shrink it." });
 }

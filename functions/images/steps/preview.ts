@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import { z } from "zod";
 import { collect } from "../../../shared/collections/index.js";
+import { withoutSecrets } from "../../../shared/http/secrets.js";
 import { isWebAddress, join } from "../../../shared/locations/index.js";
 import { planCommit } from "../../../shared/runs/commit.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
@@ -13,7 +14,7 @@ import { imagesRequest } from "../request.js";
 import { classAt, eligibleClasses } from "../sampling/catalog-summary.js";
 import { candidateRow, leadingCandidates } from "../sampling/queries.js";
 import { findSpares } from "../sampling/spares.js";
-import { Addresses, withoutSecrets } from "../sources/addresses.js";
+import { Addresses } from "../sources/addresses.js";
 import { planSplits } from "../splits/plan.js";
 import { loadCatalog } from "./load-catalog.js";
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { join, within } from "../../../shared/locations/index.js";
-import { notFound } from "../../../shared/ports/objects.js";
-import { passed, versionFolder, versionRecords } from "../../../shared/registry/index.js";
+import { join } from "../../../shared/locations/index.js";
+import { passed, versionFolder } from "../../../shared/registry/index.js";
 import { type PlannedFile, planCommit } from "../../../shared/runs/commit.js";
-import type { ListedFile } from "../../../shared/runs/manifest.js";
+import { alreadyStaged, stage, versionRequired } from "../../../shared/runs/staging.js";
 import { defineRunStep } from "../../../shared/runs/steps.js";
-import { FILES, loadDataset } from "../dataset/dataset.js";
+import { loadDataset } from "../dataset/dataset.js";
 import { INDEX_NAME } from "../fetching/store.js";
+import { FILES } from "../files.js";
 import type { ImagesOutcome } from "../outcome.js";
 import { imagesReport } from "../report.js";
 import { imagesRequest, outOf } from "../request.js";
@@ -30,7 +30,6 @@ export const writeReport = defineRunStep({
   result: z.null(),
 
   async run(run, context) {
-    const { objects } = context;
     const out = outOf(run.request);
     const [catalog, written, dataset, model, evaluation, published, deployed] = await Promise.all([
       loadCatalog.recall(run),
@@ -58,26 +57,13 @@ export const writeReport = defineRunStep({
     const { request } = run;
     const contents = { run: run.record, request, outcome, catalog, dataset, model, examples: written.examples };
     const page = await imagesReport({ ...contents, mistakes: evaluation?.mistakes ?? [] }, context);
-    await objects.write(stagedFile(run, FILES.report), page);
 
-    const sizeOf = async (uri: string): Promise<number> => {
-      const info = await objects.stat(uri);
-      if (!info) throw notFound(uri);
-      return info.size;
-    };
     const files: PlannedFile[] = dataset.images.map(({ path, size, at }) => ({ path, size, from: at }));
-    for (const path of [INDEX_NAME, ...Object.values(FILES)]) {
-      files.push({ path, from: stagedFile(run, path), size: await sizeOf(stagedFile(run, path)) });
+    for (const path of [INDEX_NAME, FILES.dataset, FILES.provenance, FILES.dropped]) {
+      files.push(await alreadyStaged(run, path, stagedFile(run, path)));
     }
-    const requires: ListedFile[] = [];
-    if (version) {
-      for (const uri of [
-        ...published.files.map(({ path }) => join(version, path)),
-        ...versionRecords(out, published),
-      ]) {
-        requires.push({ path: within(out, uri) ?? uri, size: await sizeOf(uri) });
-      }
-    }
+    files.push(await stage(run, FILES.report, page));
+    const requires = published ? await versionRequired(run, out, published) : [];
     await planCommit(run, { outcome, provisional: written.provisional, files, requires });
     return null;
   },

@@ -1,5 +1,5 @@
 import type { Sharp, SharpOptions } from "sharp";
-import { checkSize, MAX_JPEG_SIDE } from "../limits.js";
+import { checkSize, MAX_JPEG_SCANS, MAX_JPEG_SIDE } from "../limits.js";
 import { loadSharp } from "../load-sharp.js";
 import { type Picture, rotationObstacle } from "../picture.js";
 import { corrupt, truncated, unsupported } from "../rejection.js";
@@ -11,8 +11,6 @@ import { type Frame, type Layout, MARKER, readFrame, readLayout } from "./segmen
 
 const HUFFMAN_FRAMES: number[] = [MARKER.baseline, MARKER.extended, MARKER.progressive];
 const ARITHMETIC_FRAMES = [0xc9, 0xca];
-/** Encoders write about ten. Each costs a pass over the whole picture, however few bytes it has. */
-const MAX_SCANS = 100;
 const END = Buffer.from([0xff, MARKER.end]);
 
 /**
@@ -71,7 +69,7 @@ export async function openJpeg(bytes: Buffer): Promise<Picture> {
 function checkFrame(layout: Layout, scans: number): Frame {
   const frame = readFrame(layout);
   if (!frame || scans === 0) throw layout.endsAt === undefined ? truncated("JPEG") : corrupt("JPEG");
-  if (frame.width === 0 || frame.height === 0 || scans > MAX_SCANS) throw corrupt("JPEG");
+  if (frame.width === 0 || frame.height === 0 || scans > MAX_JPEG_SCANS) throw corrupt("JPEG");
   if (![...HUFFMAN_FRAMES, ...ARITHMETIC_FRAMES].includes(frame.marker)) {
     throw unsupported("a lossless or hierarchical JPEG");
   }

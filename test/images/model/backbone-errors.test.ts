@@ -3,6 +3,7 @@ import { prepareBackbone } from "../../../functions/images/model/index.js";
 import { InputError } from "../../../shared/errors/index.js";
 import { describeOnEachRuntime } from "../../onnx/runtimes.js";
 import { field, graphPart, integer } from "../../onnx/wire.js";
+import { itSurvivesFuzzing } from "../../support/fuzz.js";
 import { classifier, network, vector } from "./networks.js";
 
 const whole = () => network(classifier);
@@ -55,4 +56,15 @@ describeOnEachRuntime("a file that cannot be a backbone", () => {
     expect(error.message).toMatch(cause);
     expect(error.fix).toContain(fix);
   });
+});
+
+it("refuses a backbone that takes pictures of 100,000 pixels a side, before making one", async () => {
+  const onnx = await network(classifier, { input: { shape: [1, 3, 100_000, 100_000] } });
+  await expect(prepareBackbone(onnx, { name: "big.onnx" })).rejects.toMatchObject({ code: "backbone-too-large" });
+});
+
+itSurvivesFuzzing("a backbone file", {
+  samples: async () => [await network(classifier), await prepareBackbone(await network(classifier), { name: "a" })],
+  parse: (bytes) => prepareBackbone(bytes, { name: "a.onnx" }),
+  quick: 100,
 });

@@ -2,6 +2,7 @@ import type { Context } from "../../../../shared/define/functions.js";
 import type { Offer } from "../../../../shared/define/pipeline.js";
 import { InputError } from "../../../../shared/errors/index.js";
 import { baseName } from "../../../../shared/locations/index.js";
+import { formatBytes } from "../../../../shared/text/index.js";
 import type { ImagesRequest } from "../../request.js";
 import { downloadLocation, ensureDownloaded, isDownloaded, SHUFFLENET } from "./known-backbones.js";
 
@@ -40,7 +41,7 @@ export function backboneFile({ backbone }: ImagesRequest, context: Context): str
 export async function offerDownload(request: ImagesRequest, context: Context): Promise<Offer | undefined> {
   if (request.trainer !== "embedded" || request.backbone !== "auto" || request.dryRun) return undefined;
   if (await isDownloaded(SHUFFLENET, context)) return undefined;
-  const size = `${(SHUFFLENET.bytes / 1e6).toFixed(1)} MB`;
+  const size = formatBytes(SHUFFLENET.bytes);
   return {
     question: `A pretrained backbone makes a much better model. Download ${SHUFFLENET.description} (${size}, once) from ${new URL(SHUFFLENET.url).host}?`,
     options: { backbone: SHUFFLENET.name },

@@ -2,7 +2,7 @@ import { InputError } from "../../../../shared/errors/index.js";
 import { join } from "../../../../shared/locations/index.js";
 import type { ObjectReader } from "../../../../shared/ports/objects.js";
 import { resolveVersion } from "../../../../shared/registry/index.js";
-import { type Classifier, openClassifier } from "../../model/index.js";
+import { type Classifier, modelBytes, openClassifier } from "../../model/index.js";
 import { SharedModel } from "./shared-model.js";
 
 export const MODEL_FILE = "model.onnx";
@@ -28,7 +28,7 @@ export async function withClassifier<R>(
   work: (classifier: Classifier) => Promise<R>,
 ): Promise<R> {
   const key = `${uri}\n${(await objects.stat(uri))?.generation}`;
-  return classifiers.use(key, async () => openClassifier(await objects.read(uri), uri), work);
+  return classifiers.use(key, async () => openClassifier(await modelBytes(objects, uri), uri), work);
 }
 
 /** The indexes of the likeliest labels, best first. */

@@ -1,17 +1,11 @@
 import { sum } from "../../../../shared/collections/index.js";
 import { InputError } from "../../../../shared/errors/index.js";
 import { formatNumber } from "../../../../shared/text/index.js";
-
-/**
- * What fits into the train-model function. Its memory follows the images, and its time the images times the classes.
- * Both limits leave room for a backbone with 2,048 features, and the second for a core of half the usual speed too.
- */
-const MAX_IMAGES = 80_000;
-const MAX_IMAGES_TIMES_CLASSES = 60_000_000;
+import { MAX_CLOUD_IMAGES, MAX_CLOUD_IMAGES_TIMES_CLASSES } from "../../limits.js";
 
 export function refuseTooLargeForCloud(classSizes: readonly number[]): void {
   const images = sum(classSizes);
-  const limit = Math.min(MAX_IMAGES, Math.floor(MAX_IMAGES_TIMES_CLASSES / classSizes.length));
+  const limit = Math.min(MAX_CLOUD_IMAGES, Math.floor(MAX_CLOUD_IMAGES_TIMES_CLASSES / classSizes.length));
   if (images <= limit) return;
   const each = Math.floor(limit / classSizes.length);
   const smaller =

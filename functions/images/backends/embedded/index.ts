@@ -15,6 +15,7 @@ import {
   exportClassifier,
   fitHead,
   learnBackbone,
+  modelBytes,
   prepareBackbone,
   TRAINER_VERSION,
 } from "../../model/index.js";
@@ -103,7 +104,7 @@ async function isTrained(run: Run, key: string): Promise<boolean> {
 async function loadPretrained({ request, context }: Run<ImagesRequest>): Promise<Uint8Array | undefined> {
   const name = backboneFile(request, context);
   const options = { tensor: request.backboneTensor, pixels: request.backbonePixels };
-  return name ? prepareBackbone(await context.objects.read(name), { name, ...options }) : undefined;
+  return name ? prepareBackbone(await modelBytes(context.objects, name), { name, ...options }) : undefined;
 }
 
 /** Ordering by content hash takes a fair sample of all the classes. */

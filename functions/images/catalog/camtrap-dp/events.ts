@@ -5,12 +5,12 @@ export interface CameraEvent {
   endMs: number;
 }
 
-const HAS_ZONE = /(z|:\d\d(\.\d+)?\s*[+-]\d\d(:?\d\d)?)$/i;
+const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:Z|UTC|([+-]\d\d)(?::?(\d\d))?)?$/i;
 
 /** NaN unless it is an ISO 8601 time. One without a zone is taken as UTC, so that this machine's zone plays no part. */
 export function timeMs(text: string): number {
-  if (!/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text)) return Number.NaN;
-  return Date.parse(HAS_ZONE.test(text) ? text.replace(" ", "T").replace(/([+-]\d\d)$/, "$1:00") : `${text}Z`);
+  const [, day, time, hours = "+00", minutes = "00"] = TIME.exec(text) ?? [];
+  return day ? Date.parse(`${day}T${time}${hours}:${minutes}`) : Number.NaN;
 }
 
 /** One deployment's event-level observations, searchable by time. Events may overlap. */

@@ -1,6 +1,8 @@
 import { InputError } from "../../../../shared/errors/index.js";
 import { extension, isWebAddress } from "../../../../shared/locations/index.js";
 import { type Note, quote, type Text } from "../../../../shared/tables/index.js";
+import { formatNumber } from "../../../../shared/text/index.js";
+import { MAX_CAMTRAP_ROWS, MAX_LABELS } from "../../limits.js";
 import type { Catalog, CatalogEntry, Exclusion } from "../entries.js";
 import { isPlainlyNotImage, withSlashes } from "../file-names.js";
 import { type CameraEvent, Timeline, timeMs } from "./events.js";
@@ -36,19 +38,22 @@ async function* observations(
 ): AsyncGenerator<CatalogEntry, Map<string, Timeline>> {
   const labels = new Map<string, string>();
   const events = new Map<string, CameraEvent[]>();
+  let held = 0;
   for await (const rows of table.batches(note)) {
     for (const row of rows) {
       const { cells } = row;
       const written = labelOf(cells.observationType.toLowerCase(), present(cells.scientificName));
       const label = labels.get(written) ?? detached(written);
       if (!labels.has(label)) yield { kind: "category", category: label, label };
-      labels.set(label, label);
+      // The catalog will be refused for having more, and they must not fill the memory first.
+      if (labels.size <= MAX_LABELS) labels.set(label, label);
 
       const [key, id] = [present(cells.mediaID), present(cells.eventID)];
       if (key !== "" && cells.observationLevel.toLowerCase() !== "event") {
         yield { kind: "annotation", key, category: label, sequence: id };
         continue;
       }
+      if (++held > MAX_CAMTRAP_ROWS) throw tooMany(path, "event-level observations");
       const place = (): string => `${path}, ${table.where(row)}`;
       const [startMs, endMs] = [checkedTime(cells.eventStart, place), checkedTime(cells.eventEnd, place)];
       if (!events.has(cells.deploymentID)) events.set(detached(cells.deploymentID), []);
@@ -70,6 +75,7 @@ async function* media(
   const locations = new Map<string, string>();
   for await (const rows of tables.deployments.batches(note)) {
     for (const { cells } of rows) locations.set(cells.deploymentID, present(cells.locationID));
+    if (locations.size > MAX_CAMTRAP_ROWS) throw tooMany("The package", "deployments");
   }
   for await (const rows of tables.media.batches(note)) {
     for (const row of rows) {
@@ -115,6 +121,12 @@ function checkedTime(text: string, place: () => string): number {
       fix: "Write times as 2020-05-30T04:57:37+02:00. If a spreadsheet changed them, export the package again.",
     },
   );
+}
+
+function tooMany(holder: string, rows: string): InputError {
+  return new InputError("package-too-large", `${holder} has over ${formatNumber(MAX_CAMTRAP_ROWS)} ${rows}`, {
+    fix: "Export fewer deployments or years, or give a table of file and label, which may have any length.",
+  });
 }
 
 /** A cell is a slice of a large chunk of the file, and keeping the slice would keep the whole chunk. */

@@ -1,6 +1,14 @@
 import { InputError } from "../../../../shared/errors/index.js";
 import { isAbsolute } from "../../../../shared/locations/index.js";
-import { type Content, isRecord, jsonParts, quote, quoteAll, type Text } from "../../../../shared/tables/index.js";
+import {
+  type Content,
+  cellOf,
+  isRecord,
+  jsonParts,
+  quote,
+  quoteAll,
+  type Text,
+} from "../../../../shared/tables/index.js";
 import { withSlashes } from "../file-names.js";
 
 export const DESCRIPTOR = "datapackage.json";
@@ -23,7 +31,7 @@ export async function readResources(descriptor: Text): Promise<Map<string, unkno
   const paths = new Map<string, unknown>();
   for await (const { key, items } of jsonParts(descriptor, () => {})) {
     if (key !== "resources") continue;
-    for (const item of items) if (isRecord(item)) paths.set(String(item.name), item.path);
+    for (const item of items) if (isRecord(item)) paths.set(cellOf(item.name), item.path);
   }
   return paths;
 }

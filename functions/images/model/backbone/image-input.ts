@@ -1,5 +1,7 @@
 import { InputError } from "../../../../shared/errors/index.js";
 import { ElementType, type Model, type Node, tensorNames, type Value } from "../../../../shared/onnx/index.js";
+import { formatNumber } from "../../../../shared/text/index.js";
+import { MAX_MODEL_SIDE } from "../../limits.js";
 import { imageShape, PIXEL_SCALES, type PixelScale, type Preprocessing } from "../preprocessing.js";
 
 /** ImageNet's habit, which nearly every pretrained model shares: the middle 224 pixels of 256. */
@@ -35,6 +37,10 @@ export function guessPreprocessing(image: Value, name: string, pixels?: PixelSca
     throw new InputError("backbone-not-square", `${name} takes images of ${other} x ${size}, which are not square`, {
       fix: "Export it again with a square or a dynamic size, and give that file to --backbone.",
     });
+  }
+  if (size > MAX_MODEL_SIDE) {
+    const message = `${name} takes images of ${size} pixels a side, and the limit is ${formatNumber(MAX_MODEL_SIDE)}`;
+    throw new InputError("backbone-too-large", message, { fix: "Export it again with a smaller or a dynamic size." });
   }
   const bytes = image.type === ElementType.uint8;
   if (bytes && pixels && pixels !== "raw") {
