@@ -1,3 +1,4 @@
+import { unescape as unescapeLeniently } from "node:querystring";
 import { extension, isWebAddress } from "../../../shared/locations/index.js";
 
 const extensions = (names: string): Set<string> => new Set(names.split(/\s+/).map((name) => `.${name}`));
@@ -9,6 +10,9 @@ const OTHER_FILES = extensions(
   zip gz tgz tar bz2 xz 7z rar py ipynb r js sh bat exe dll npy npz pkl pt pth onnx h5 mat tfrecord`,
 );
 
+/** Up to where the path starts. A drive letter has a slash before it. */
+const FILE_URL = /^file:(?:\/\/(?:localhost)?(?=\/))?(?:\/(?=[a-z]:)|(?=\/))/i;
+
 export function hasImageExtension(file: string): boolean {
   return IMAGES.has(extension(file));
 }
@@ -18,8 +22,11 @@ export function isPlainlyNotImage(file: string): boolean {
   return OTHER_FILES.has(extension(file));
 }
 
-export function withSlashes(file: string): string {
-  return file.includes("\\") && !isWebAddress(file) ? file.replaceAll("\\", "/") : file;
+/** A catalog's file with forward slashes, and as a path if it was a file: URL. */
+export function plainPath(file: string): string {
+  if (isWebAddress(file)) return file;
+  const path = file.includes("\\") ? file.replaceAll("\\", "/") : file;
+  return FILE_URL.test(path) ? unescapeLeniently(path.replace(FILE_URL, "")) : path;
 }
 
 /** The split that a folder's name, or a cell, stands for: "Train" and "train_set" give "Train" and "train". */

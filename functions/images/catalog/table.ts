@@ -1,7 +1,7 @@
 import { isWebAddress } from "../../../shared/locations/index.js";
 import { type Content, chooseColumns, tableOf, tidyCell, type WantedColumns } from "../../../shared/tables/index.js";
 import type { Catalog, CatalogEntry } from "./entries.js";
-import { hasImageExtension, splitWord, withSlashes } from "./file-names.js";
+import { hasImageExtension, plainPath, splitWord } from "./file-names.js";
 import { type CatalogOptions, NO_SPLIT_COLUMN } from "./options.js";
 
 type Column = "file" | "label" | "split" | "sequence" | "location";
@@ -76,7 +76,7 @@ export function catalogFromRows(
 }
 
 function entryOf(where: string, { file, label, split, sequence, location }: Record<Column, string>): CatalogEntry {
-  return { kind: "row", where, file: withSlashes(file), label, split, sequence, location };
+  return { kind: "row", where, file: plainPath(file), label, split, sequence, location };
 }
 
 /** Recognises `file,label` in either order, and the `ml_use,uri,label` of a dataset.csv. */

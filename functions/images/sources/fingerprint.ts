@@ -56,10 +56,13 @@ async function* pathsIn(catalog: Catalog): AsyncGenerator<string> {
   }
 }
 
+/** Raise it when the same catalog would give other paths. */
+const PATHS_VERSION = 2;
+
 /** Parsing a large catalog takes a while, so its list of paths is kept for the next command. */
 async function* rememberedPaths(catalog: Catalog, key: string, context: Context): AsyncGenerator<string> {
   const { objects, settings, clock } = context;
-  const uri = join(settings.scratch, "catalog-paths", `${key}.jsonl`);
+  const uri = join(settings.scratch, "catalog-paths", `${key}.v${PATHS_VERSION}.jsonl`);
   const kept = await objects.stat(uri);
   if (!kept || clock.nowMs() - kept.updatedMs > SCRATCH_TRUSTED_MS) await objects.write(uri, jsonBatches(catalog));
   for await (const line of createInterface({ input: Readable.from(objects.stream(uri)) })) {

@@ -7,7 +7,7 @@ import { defineTask } from "../../../shared/runs/tasks.js";
 import { unlessMissing } from "../../../shared/stored/index.js";
 import { IMAGES_AT_ONCE } from "../backends/embedded/classify.js";
 import { SharedModel } from "../backends/embedded/shared-model.js";
-import { type Backbone, openBackbone } from "../model/index.js";
+import { type Backbone, openBackbone, TRAINER_VERSION } from "../model/index.js";
 
 const backbones = new SharedModel<Backbone>();
 
@@ -30,7 +30,7 @@ export const extractFeatures = defineTask({
   output: z.object({ features: z.string(), images: z.int() }),
 
   async run({ setup: { backbone }, items, tick }, run, { objects, settings }) {
-    const cache = join(settings.scratch, "features", baseName(backbone).slice(0, 24));
+    const cache = join(settings.scratch, "features", `${baseName(backbone).slice(0, 24)}.v${TRAINER_VERSION}`);
     const open = async (): Promise<Backbone> => openBackbone(await objects.read(backbone));
     const compute = (at: string): Promise<Uint8Array> =>
       backbones.use(backbone, open, async (model) => {

@@ -40,6 +40,7 @@ export const publish = defineRunStep({
       run: run.ref.id,
       created: new Date(clock.nowMs()).toISOString(),
       files: model.files,
+      hashed: true,
       inputs: { source, seed, training: model.key, evaluation: evaluation.key, ...model.facts },
       metrics: evaluation.measures,
       judge(current) {

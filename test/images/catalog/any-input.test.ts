@@ -140,6 +140,16 @@ describe("a table's cells", () => {
     expect(mergeLabels(spellings, REQUEST).filter(({ ruledOut }) => !ruledOut)).toMatchObject([{ label: "Nasua" }]);
   });
 
+  it.each([
+    ["file:///in/a%20b.jpg", "a b.jpg"],
+    ["file:/in/100%.jpg", "100%.jpg"],
+    ["file://localhost/in/a.jpg", "a.jpg"],
+    ["file:///C:/a.jpg", "C:/a.jpg"],
+    ["file://server/share/a.jpg", "//server/share/a.jpg"],
+  ])("name a path with %s", async (url, id) => {
+    expect(await rowsOf({ catalog: `file,label\n${url},fox` })).toMatchObject([{ id }]);
+  });
+
   it("are not searched for splits under --split-column none", async () => {
     const catalog = "file,label,set,set\na.jpg,fox,1,2";
     expect(await rowsOf({ catalog }, "/in/catalog", requestWith({ splitColumn: "none" }))).toMatchObject([

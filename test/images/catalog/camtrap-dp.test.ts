@@ -47,7 +47,8 @@ it("excludes media that are inside the zip, and refuses a zip that has them all"
 });
 
 it.each([
-  ["a missing table", "datapackage.json", "media.csv", "gone.csv", /names gone.csv as its media table/],
+  ["a missing table", "datapackage.json", "media.csv", "gone.csv", /names "gone.csv" as its media table/],
+  ["a long path, in short", "datapackage.json", "media.csv", "x/".repeat(99), /names "[x/]{60}…" as/],
   ["a table elsewhere", "datapackage.json", "media.csv", "../media.csv", /outside the package/],
   ["another kind of package", "datapackage.json", '"media"', '"prices"', /not Camtrap DP.*"prices"/],
   ["a missing column", "media.csv", "filePath", "where", /media.csv has no filePath column/],

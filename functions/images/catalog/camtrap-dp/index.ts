@@ -4,7 +4,7 @@ import { type Note, quote, type Text } from "../../../../shared/tables/index.js"
 import { formatNumber } from "../../../../shared/text/index.js";
 import { MAX_CAMTRAP_ROWS, MAX_LABELS } from "../../limits.js";
 import type { Catalog, CatalogEntry, Exclusion } from "../entries.js";
-import { isPlainlyNotImage, withSlashes } from "../file-names.js";
+import { isPlainlyNotImage, plainPath } from "../file-names.js";
 import { type CameraEvent, Timeline, timeMs } from "./events.js";
 import { type PackageFiles, readResources, resourcePaths } from "./package.js";
 import { openTables, type PackageTables, present } from "./tables.js";
@@ -14,7 +14,7 @@ export async function camtrapCatalog(descriptor: Text, files: PackageFiles): Pro
   const paths = resourcePaths(descriptor.name, await readResources(descriptor));
   const tables = await openTables(descriptor.name, files, paths);
   for await (const rows of tables.media.batches()) {
-    if (!rows.every(({ cells }) => files.isPacked(withSlashes(cells.filePath)))) break;
+    if (!rows.every(({ cells }) => files.isPacked(plainPath(cells.filePath)))) break;
     throw new InputError("unsupported-archive", `The media of ${descriptor.name} are inside the zip`, {
       fix: "Unzip it, and give the unzipped folder.",
     });
@@ -80,7 +80,7 @@ async function* media(
   for await (const rows of tables.media.batches(note)) {
     for (const row of rows) {
       const { mediaID: key, deploymentID, timestamp, filePath, fileMediatype } = row.cells;
-      const file = withSlashes(filePath);
+      const file = plainPath(filePath);
       const timeline = present(timestamp) === "" ? undefined : timelines.get(deploymentID);
       const events = timeline?.at(checkedTime(timestamp, () => `${path}, ${tables.media.where(row)}`)) ?? [];
       const facts = {

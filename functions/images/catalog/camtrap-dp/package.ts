@@ -9,7 +9,7 @@ import {
   quoteAll,
   type Text,
 } from "../../../../shared/tables/index.js";
-import { withSlashes } from "../file-names.js";
+import { plainPath } from "../file-names.js";
 
 export const DESCRIPTOR = "datapackage.json";
 export const RESOURCES = ["deployments", "media", "observations"] as const;
@@ -53,7 +53,7 @@ export function resourcePaths(name: string, resources: Map<string, unknown>): Re
   }
   const pathOf = (resource: Resource): string => {
     const [first, ...more] = [resources.get(resource)].flat();
-    const path = typeof first === "string" && more.length === 0 ? withSlashes(first) : "";
+    const path = typeof first === "string" && more.length === 0 ? plainPath(first) : "";
     if (path !== "" && !isAbsolute(path) && !path.split("/").includes("..")) return path;
     const given = path ? `is at ${quote(path)}, outside the package` : "is not one file";
     throw new InputError("unsupported-resource", `${name}: the ${resource} table ${given}`, {

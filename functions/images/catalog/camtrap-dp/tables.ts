@@ -1,5 +1,5 @@
 import { InputError } from "../../../../shared/errors/index.js";
-import { type Table, tableOf, type WantedColumn, type WantedColumns } from "../../../../shared/tables/index.js";
+import { quote, type Table, tableOf, type WantedColumn, type WantedColumns } from "../../../../shared/tables/index.js";
 import type { PackageFiles, Resource } from "./package.js";
 
 const required = (name: string): WantedColumn => ({ names: [name], required: true });
@@ -40,7 +40,7 @@ export async function openTables(
     if (content) return tableOf(content, { columns });
     throw new InputError(
       "source-not-found",
-      `${name} names ${paths[resource]} as its ${resource} table, which is not there`,
+      `${name} names ${quote(paths[resource])} as its ${resource} table, which is not there`,
       {
         fix: "Keep the package's files together, or download it again.",
       },

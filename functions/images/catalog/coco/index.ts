@@ -7,7 +7,7 @@ import {
   type Text,
 } from "../../../../shared/tables/index.js";
 import type { Catalog, CatalogEntry } from "../entries.js";
-import { withSlashes } from "../file-names.js";
+import { plainPath } from "../file-names.js";
 import { Shape } from "./shape.js";
 
 type Item = Record<string, unknown>;
@@ -69,7 +69,7 @@ function imageOf(item: Item): CocoEntry {
   const image: CocoEntry = {
     kind: "image",
     key: text(item.id) || file,
-    file: withSlashes(file),
+    file: plainPath(file),
     fallbackLabel: "",
     split: text(item.split),
     sequence: text(item.seq_id),

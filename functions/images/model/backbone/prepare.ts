@@ -89,7 +89,10 @@ async function tryOut(model: Model, preprocessing: Preprocessing, name: string):
     return Object.values(outputs)[0] ?? { dims: [], data: undefined };
   } catch (cause) {
     const runtime = await runtimeName();
-    const install = runtime === "onnxruntime-web" ? ' "npm install onnxruntime-node" adds more operators.' : "";
+    const install =
+      runtime === "onnxruntime-web"
+        ? ' "npm install onnxruntime-node@1.27.0 --ignore-scripts" adds more operators.'
+        : "";
     throw new InputError("backbone-rejected", `${runtime} cannot run ${name}: ${messageOf(cause).trim()}`, {
       fix: `Export it again with standard operators, opset 13 to 21 and a batch of 1, or choose another --backbone.${install}`,
       cause,
