@@ -57,3 +57,10 @@ it.each([
   const folder = tempFolder({ ...PACKAGE, [name]: PACKAGE[name].replace(from, to) });
   expect(await refusal(joined(open(`${folder}/datapackage.json`)))).toMatch(message);
 });
+
+it("says what a package lacks when it is given as a folder", async () => {
+  const descriptor = PACKAGE["datapackage.json"].replace('"media"', '"Media files"');
+  expect(await refusal(open(tempFolder({ ...PACKAGE, "datapackage.json": descriptor })))).toMatch(
+    /Its resources are: "deployments", "Media files", "observations"/,
+  );
+});

@@ -36,12 +36,13 @@ export async function readResources(descriptor: Text): Promise<Map<string, unkno
   return paths;
 }
 
+/** One that lacks a table is still meant as such a package, and should be told what it lacks. */
 export function isCamtrapPackage(resources: Map<string, unknown>): boolean {
-  return RESOURCES.every((name) => resources.has(name));
+  return RESOURCES.filter((name) => resources.has(name)).length >= 2;
 }
 
 export function resourcePaths(name: string, resources: Map<string, unknown>): Record<Resource, string> {
-  if (!isCamtrapPackage(resources)) {
+  if (!RESOURCES.every((resource) => resources.has(resource))) {
     const present = quoteAll([...resources.keys()]) || "none";
     throw new InputError(
       "not-a-catalog",
