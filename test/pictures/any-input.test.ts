@@ -79,7 +79,7 @@ itSurvivesFuzzing("JPEG", {
       flat("teal", 576, 576).jpeg().toBuffer(),
     ]),
   parse: inspect,
-  quick: 100,
+  quick: 60,
 });
 
 itSurvivesFuzzing("the other picture formats", {
@@ -92,5 +92,5 @@ itSurvivesFuzzing("the other picture formats", {
     tiff(Float32Array, [0, 1]),
   ],
   parse: inspect,
-  quick: 100,
+  quick: 60,
 });

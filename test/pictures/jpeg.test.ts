@@ -11,7 +11,11 @@ describe.each([
   ["optimised", {}],
   ["progressive", { progressive: true }],
 ])("a JPEG, %s,", (_, options) => {
-  const sound = async () => (await scene(4, 800, 608)).jpeg({ quality: 92, ...options }).toBuffer();
+  let made: Buffer | undefined;
+  async function sound() {
+    made ??= await (await scene(4, 800, 608)).jpeg({ quality: 92, ...options }).toBuffer();
+    return Buffer.from(made);
+  }
 
   const harmless: Record<string, (bytes: Buffer) => Buffer> = {
     "stray bytes between headers": (bytes) => insert(bytes, bytes.indexOf(SCAN), Buffer.from([1, 2, 3])),

@@ -8,9 +8,12 @@ import { meanDifference, noise, outcomeOf, scene } from "./samples.js";
 const SIDE = 72;
 const sketchOf = async (jpeg: Buffer) => (await openPicture(jpeg)).quickSketch?.(SIDE);
 
-/** The mean colour of each cell, from libjpeg's whole decode. */
+/** The mean colour of each cell, from libjpeg's decode at 8 x 8 pixels a cell. */
 async function decoded(jpeg: Buffer) {
-  const { data, info } = await sharp(jpeg).raw().toBuffer({ resolveWithObject: true });
+  const { data, info } = await sharp(jpeg)
+    .resize(8 * SIDE, 8 * SIDE, { fit: "fill", kernel: "linear" })
+    .raw()
+    .toBuffer({ resolveWithObject: true });
   const [sums, counts] = [new Float64Array(SIDE * SIDE * 3), new Float64Array(SIDE * SIDE * 3)];
   for (let y = 0, at = 0; y < info.height; y++) {
     const row = Math.floor(((y + 0.5) * SIDE) / info.height);
