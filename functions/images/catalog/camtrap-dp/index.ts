@@ -24,10 +24,24 @@ export async function camtrapCatalog(descriptor: Text, files: PackageFiles): Pro
     folder: files.folder,
     files: files.objects(Object.values(paths)),
     async *entries(note) {
+      await checkEventCount(tables.observations, paths.observations);
       const timelines = yield* observations(tables.observations, paths.observations, note);
       yield* media(tables, timelines, files, paths.media, note);
     },
   };
+}
+
+function isEventLevel({ mediaID, observationLevel }: Record<"mediaID" | "observationLevel", string>): boolean {
+  return present(mediaID) === "" || observationLevel.toLowerCase() === "event";
+}
+
+/** A pass of its own, so that the refusal comes before the memory is spent. */
+async function checkEventCount(table: PackageTables["observations"], path: string): Promise<void> {
+  let events = 0;
+  for await (const rows of table.batches()) {
+    events += rows.filter(({ cells }) => isEventLevel(cells)).length;
+    if (events > MAX_CAMTRAP_ROWS) throw tooMany(path, "event-level observations");
+  }
 }
 
 /** Yields the media-level observations as annotations, and returns the event-level ones by deployment. */
@@ -38,7 +52,6 @@ async function* observations(
 ): AsyncGenerator<CatalogEntry, Map<string, Timeline>> {
   const labels = new Map<string, string>();
   const events = new Map<string, CameraEvent[]>();
-  let held = 0;
   for await (const rows of table.batches(note)) {
     for (const row of rows) {
       const { cells } = row;
@@ -49,11 +62,10 @@ async function* observations(
       if (labels.size <= MAX_LABELS) labels.set(label, label);
 
       const [key, id] = [present(cells.mediaID), present(cells.eventID)];
-      if (key !== "" && cells.observationLevel.toLowerCase() !== "event") {
+      if (!isEventLevel(cells)) {
         yield { kind: "annotation", key, category: label, sequence: id };
         continue;
       }
-      if (++held > MAX_CAMTRAP_ROWS) throw tooMany(path, "event-level observations");
       const place = (): string => `${path}, ${table.where(row)}`;
       const [startMs, endMs] = [checkedTime(cells.eventStart, place), checkedTime(cells.eventEnd, place)];
       if (!events.has(cells.deploymentID)) events.set(detached(cells.deploymentID), []);
