@@ -23,7 +23,7 @@ export const MAX_HEADER_BLOCKS = 1000;
 export const MAX_MIDI_BYTES = 4e6;
 /** Any other file of notes or contours, and its text once unpacked. */
 export const MAX_ANNOTATION_BYTES = 64e6;
-/** Three hours of f0, at 172 samples a second. */
+/** Three hours of f0, at 172 samples a second. In JAMS it counts lists and objects. */
 export const MAX_ANNOTATION_ROWS = 2_000_000;
 /** In a track's notes, and again in its contours: 32 voices that sound for an hour. */
 export const MAX_CELLS = 10_000_000;

@@ -52,8 +52,8 @@ async function metadataOf(song: Song, objects: ObjectReader): Promise<Record<str
   const text = song.hasMetadata ? await readMetadata(join(song.folder, "metadata.yaml"), objects) : "";
   const { parse } = await import("yaml");
   try {
-    // Checking that keys are unique takes time as the square of their number.
-    const metadata: unknown = parse(text, { logLevel: "error", uniqueKeys: false });
+    // Checking that keys are unique takes time as the square of their number, and nested keys take far longer.
+    const metadata: unknown = parse(text, { logLevel: "error", uniqueKeys: false, stringKeys: true });
     return isRecord(metadata) ? metadata : {};
   } catch {
     return {};

@@ -13,7 +13,8 @@ export async function openEncoder(request: SplitRequest, context: Context, surve
   if (encoder === "image") return (await import("./image.js")).imageEncoder(request, survey.classes ?? []);
   if (encoder === "table") return (await import("./table/index.js")).tableEncoder(survey.columns ?? []);
   if (encoder === "transcription") return (await import("../transcription/index.js")).transcriptionEncoder(request);
-  const [{ moduleEncoder }, { loadModule }] = [await import("./module/index.js"), await import("./module/load.js")];
+  const { moduleEncoder } = await import("./module/index.js");
+  const { loadModule } = await import("./module/load.js");
   return moduleEncoder(() => loadModule(encoder, survey.module, context));
 }
 

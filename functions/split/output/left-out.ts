@@ -9,7 +9,6 @@ import { MAX_CLASSES } from "../limits.js";
 import { type Drop, parseDrop } from "../plan/entries.js";
 import type { SplitRequest } from "../request.js";
 import { Sorter } from "../sorter.js";
-import { inChunks } from "./chunks.js";
 
 export interface Reason {
   reason: string;
@@ -66,10 +65,8 @@ export class LeftOut {
     return [...this.byReason.values()].sort((a, b) => b.rows - a.rows || compareText(a.reason, b.reason));
   }
 
-  csv(): AsyncIterable<string> {
-    return this.rows === 0
-      ? inChunks(["id,reason,detail\n"])
-      : inChunks(csvLines(["id", "reason", "detail"], this.cells()));
+  csv(): string | AsyncIterable<string> {
+    return this.rows === 0 ? "id,reason,detail\n" : csvLines(["id", "reason", "detail"], this.cells());
   }
 
   /** Fails if too many of `total` rows are lost, or none is left. The list then outlives the run's scratch. */

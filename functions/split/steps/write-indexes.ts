@@ -13,7 +13,6 @@ import { limitHeapGrowth } from "../heap.js";
 import type { SplitOutcome } from "../outcome.js";
 import { Accounts } from "../output/accounts.js";
 import { takeCensus } from "../output/census.js";
-import { inChunks } from "../output/chunks.js";
 import { indexCsv, manifestJson } from "../output/manifest.js";
 import { findStrays, joinParts, packParts, type RecordFile } from "../output/record-files.js";
 import { countsOf, outputsOf } from "../output/result.js";
@@ -113,5 +112,5 @@ function identicalCsv({ contents }: Accounts): AsyncIterable<string> {
   async function* cells(): AsyncGenerator<string[]> {
     for await (const { id, split, key } of contents.crossingMembers()) yield [id, split, key];
   }
-  return inChunks(csvLines(["id", "split", "content"], cells()));
+  return csvLines(["id", "split", "content"], cells());
 }

@@ -139,6 +139,11 @@ describe("Slakh", () => {
     quick: 30,
   });
 
+  it("gives up at once on keys within keys", async () => {
+    const files = { ...song("Track00001"), "Track00001/metadata.yaml": `${metadata}\n${"? ".repeat(60)}` };
+    expect(await rowsOf("slakh", files)).toMatchObject(Array(5).fill({ reason: "no-metadata" }));
+  });
+
   it("leaves out the omitted songs", async () => {
     expect(await rowsOf("slakh", song("omitted/Track00049"))).toMatchObject(Array(5).fill({ reason: "omitted" }));
   });

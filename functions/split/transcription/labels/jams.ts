@@ -2,11 +2,12 @@ import { groupBy } from "../../../../shared/collections/index.js";
 import { messageOf } from "../../../../shared/errors/index.js";
 import { isRecord, parseJson, type Text } from "../../../../shared/tables/index.js";
 import { Dropped } from "../../encoders/encoder.js";
+import { MAX_ANNOTATION_ROWS } from "../../limits.js";
 import { pitchOfHz } from "../grid.js";
 import type { Count } from "../warnings.js";
 import { type Sample, sampledContour, stringContour } from "./contours.js";
 import { wholeText } from "./text.js";
-import { type Annotations, type Contour, checkedNote, invalid, type Note } from "./types.js";
+import { type Annotations, type Contour, checkedNote, invalid, type Note, tooMany } from "./types.js";
 
 type Fields = Record<string, unknown>;
 
@@ -35,6 +36,7 @@ export async function readJams(text: Text, count: Count): Promise<Annotations> {
 
 async function annotationsOf(text: Text): Promise<Fields[]> {
   const json = await wholeText(text);
+  if (hasTooManyParts(json)) throw tooMany(`${text.name} has`, MAX_ANNOTATION_ROWS, "lists and objects");
   let document: unknown;
   try {
     document = parseJson(json);
@@ -43,6 +45,15 @@ async function annotationsOf(text: Text): Promise<Fields[]> {
   }
   if (isRecord(document) && Array.isArray(document.annotations)) return document.annotations.filter(isRecord);
   throw new Dropped("undecodable", `${text.name} is JSON but not JAMS: it has no list of annotations`);
+}
+
+/** Once parsed, each takes fifty times the room of its bracket. */
+function hasTooManyParts(json: string): boolean {
+  if (json.length <= MAX_ANNOTATION_ROWS) return false;
+  const opening = /[[{]/g;
+  let count = 0;
+  while (count <= MAX_ANNOTATION_ROWS && opening.test(json)) count++;
+  return count > MAX_ANNOTATION_ROWS;
 }
 
 /** GuitarSet has an annotation for each string, and gives the string's number as its source. */

@@ -56,8 +56,11 @@ class FlacRecording implements Recording {
     idle = undefined;
     const decoder = reused ?? (await FrameDecoder.open());
     const scale = FULL_SCALE / 2 ** (this.bits - 1) / (end - first);
-    for await (const frame of this.frames(decoder)) yield decoder.mix(frame.channels.slice(first, end), scale);
-    idle = decoder;
+    try {
+      for await (const frame of this.frames(decoder)) yield decoder.mix(frame.channels.slice(first, end), scale);
+    } finally {
+      idle = decoder;
+    }
   }
 
   flaw(): ReturnType<Recording["flaw"]> {
