@@ -5,6 +5,13 @@ import { Bench, csv, failure, numbered, run, runTable } from "./support.js";
 const text = (value: string) => ({ bytes: [Buffer.from(value)] });
 
 describe("the table encoder", () => {
+  it("suggests a flag that works, whatever a column is called", async () => {
+    const table = ['id,"$(dose), mg"', ["a,1", "b,2", "c,3", "d,x"]] as [string, string[]];
+    expect((await runTable(...table)).warnings.join()).toContain("--column-types '$(dose) mg:int64'");
+    const { features } = await runTable(...table, { columnTypes: ["$(dose) mg:int64"] });
+    expect(features.b?.["$(dose), mg"]).toEqual({ int64: [2n] });
+  });
+
   it("types each column from all of its values", async () => {
     const { features, bench } = await runTable("id,age,dose,zip,big,sick,notes,path,split", [
       "a,41,1,007,9007199254740993,TRUE,slept well,x/y,train",

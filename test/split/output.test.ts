@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { SPLITS } from "../../functions/split/encoders/encoder.js";
+import { onDrop } from "../../functions/split/inbox.js";
+import { missingFile } from "../../functions/split/source/files.js";
 import { groupBy } from "../../shared/collections/index.js";
 import { Bench, csv, failure, numbered, OUT, run, runTable, someFiles } from "./support.js";
 
@@ -188,8 +190,32 @@ describe("a manifest", () => {
     expect([features.a, features.b].map((one) => String(one?.data?.bytes))).toEqual(["content 0", "coffee"]);
   });
 
+  it("keeps hostile text as text", async () => {
+    const rows = ["<b>a,files/0.bin,<script>1,p", "=1+1,absent.bin,x,p"];
+    const { warnings, bench } = await run({ ...someFiles(2), "manifest.csv": csv("id,path,label,$(patient)", rows) });
+    expect(warnings.join()).toContain("--group-column '$(patient)'");
+    expect(await bench.text("dropped.csv")).toMatch(/\n'=1\+1,missing,/);
+    expect(await bench.text("report.html")).toMatch(/&(lt|#60);script/);
+    expect(await bench.text("report.html")).not.toContain("<script>1");
+  });
+
+  it("is told when a path may be another computer's", () => {
+    const advised = ["C:/a.wav", "//server/a.wav", "/a.wav"].map((path) => missingFile(path, "path").message);
+    expect(advised.map((message) => message.includes("another computer"))).toEqual([true, true, false]);
+  });
+
+  it("goes to --out as to --destination, but not to both", async () => {
+    expect((await run(someFiles(1), { destination: null, out: "/output/a" })).outputs.train).toBe("/output/a/train");
+    expect(await failure(someFiles(1), { out: "/output/a" })).toContain("--out and --destination are both given");
+  });
+
   it("is found in its folder, also through the original's flags", async () => {
     const options = { manifest: null, source: "/source", runner: "DirectRunner" };
     expect((await run({ ...someFiles(4), "notes.csv": "a,b" }, options)).counts.used).toBe(4);
   });
+});
+
+it("waits in the inbox for any file that a row could name, but not for a note", () => {
+  const ignored = ["README.md", "LICENSE", "a.txt", "texts/a.md"].filter((path) => "ignore" in onDrop(path));
+  expect(ignored).toEqual(["README.md", "LICENSE"]);
 });

@@ -46,8 +46,14 @@ export async function* locateFiles(
   }
 }
 
+const WINDOWS_PATH = /^([a-z]:|\/)\//i;
+
 export function missingFile(location: string, column: FileColumn): Dropped {
-  return new Dropped("missing", location === "" ? `The ${column} column is empty` : `There is no file at ${location}`);
+  if (location === "") return new Dropped("missing", `The ${column} column is empty`);
+  const advice = WINDOWS_PATH.test(location)
+    ? ". If that is on another computer, give the path from the manifest's folder"
+    : "";
+  return new Dropped("missing", `There is no file at ${location}${advice}`);
 }
 
 /** A fault of one file as a reason to leave its row out. Any other error is returned as it is. */

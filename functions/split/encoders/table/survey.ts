@@ -23,6 +23,10 @@ type Asked = TypedColumn["type"] | "skip";
 /** Whether a float32 would be out by a whole unit, as it is by up to a minute for a Unix time. */
 const isCoarse = (value: number): boolean => Math.abs(value) < 2 ** 53 && Math.abs(Math.fround(value) - value) >= 1;
 
+/** A comma would part the list, and a name is found without its punctuation. */
+const typeFlag = (name: string, type: Asked): string =>
+  `--column-types ${shellWord(`${name.replaceAll(",", "")}:${type}`)}`;
+
 class ColumnValues {
   private readonly seen = { cells: 0, lists: 0, integers: 0, fractions: 0, codes: 0, texts: 0 };
   private readonly marks = new Set<DecimalMark>();
@@ -58,14 +62,14 @@ class ColumnValues {
     const isNumeric = texts + codes === 0 && integers + fractions > 0 && (list || lists === 0);
     const type = asked ?? (isNumeric ? (fractions > 0 ? "float" : "int64") : "text");
     if (!asked && texts > 0 && codes === 0 && integers + fractions > texts) {
-      const fix = `--column-types ${shellWord(`${name}:${fractions > 0 ? "float" : "int64"}`)}`;
+      const fix = typeFlag(name, fractions > 0 ? "float" : "int64");
       note(
         `The column ${quote(name)} is mostly numbers, but was written as text because of ${this.firstText}. To make it numbers, add ${fix}.`,
       );
     }
     if (!asked && type === "float" && this.firstCoarse) {
       note(
-        `The column ${quote(name)} was written as 32-bit floats, which keep about 7 digits, too few for ${this.firstCoarse}. To keep them all, add --column-types ${shellWord(`${name}:text`)}.`,
+        `The column ${quote(name)} was written as 32-bit floats, which keep about 7 digits, too few for ${this.firstCoarse}. To keep them all, add ${typeFlag(name, "text")}.`,
       );
     }
     return { name, type, list, mark: type === "text" || list ? "." : this.mark(delimiter) };
@@ -89,7 +93,7 @@ class ColumnValues {
     if (!this.firstAmbiguous || (delimiter !== ";" && !this.hasAmbiguousComma)) return ".";
     const where = `In the column ${quote(this.name)}, ${this.firstAmbiguous}`;
     throw new InputError("ambiguous-number", `${where} could be a fraction or thousands`, {
-      fix: `Write numbers with a decimal point and nothing between the thousands, or add --column-types ${shellWord(`${this.name}:text`)}.`,
+      fix: `Write numbers with a decimal point and nothing between the thousands, or add ${typeFlag(this.name, "text")}.`,
     });
   }
 }
