@@ -69,9 +69,9 @@ describe("a preview refuses", () => {
     ["an unknown asset", { assetFiles: { "model.onnx": false } }, /Fix: Name one of: backbones\/shufflenet.onnx/],
     ["a cron line that is too short", every(request, { cron: "0 3 *" }), /five fields/],
     ["an unknown time zone", every(request, { timeZone: "Mars/Olympus" }), /must name a time zone/],
-    ["a schedule's misspelt option", every({ ...request, sead: 1 }), /schedules.daily: --sead .*\nFix: .*--seed/],
+    ["a schedule's misspelt option", every({ ...request, sead: 1 }), /schedules.daily: "sead" .*\nFix: .*"seed"/],
     ["a schedule on a bucket that is not listed", every({ ...request, source: "gs://elsewhere/a" }), /readBuckets/],
-    ["a preset's bad value", { presets: { images: { birds: { seed: "x" } } } }, /presets.images.birds: --seed must/],
+    ["a preset's bad value", { presets: { images: { birds: { seed: "x" } } } }, /presets.images.birds: "seed" must/],
     ["settings that outgrow a variable", { allowedHosts: Array(4000).fill("example.org") }, /32 KiB/],
   ])("%s", async (_title, args, message) => {
     await expect(stackGraph(args as Partial<TrainyardArgs>)).rejects.toThrow(message);

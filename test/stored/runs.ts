@@ -59,7 +59,9 @@ export function describeRuns() {
     describe.for(stored<History>(pipeline.name))(`the ${pipeline.name} run that %s stored`, ([, history]) => {
       const { request, changes, tables, id, version } = history;
       const output = filesAfter(changes, OUT);
-      const { counts } = JSON.parse(String(filesAfter(changes, `/state/runs/${id}`)["outcome.json"]));
+      const outcome = JSON.parse(String(filesAfter(changes, `/state/runs/${id}`)["outcome.json"]));
+      // Sizes follow the compressor and our own runtime, which may change.
+      const { bytes: _bytes, ...counts } = outcome.counts;
       // A component's id follows from its compiled program, which holds our own runtime.
       const isSameRun = version === pipeline.version && pipeline.name !== "component";
       const withoutState = changes.filter(({ uri }) => /^\/(source|output|scratch\/component)\//.test(uri));
