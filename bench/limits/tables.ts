@@ -66,7 +66,7 @@ export const tableCases: LimitCase[] = [
   source("A JSON line nested a million deep", /nested/, () => `${RECORD}\n{"a":${"[".repeat(1e6)}${"]".repeat(1e6)}}`),
   source("A JSON array nested 30 million deep", /nested/, () => `[${RECORD},${"[".repeat(FAR)}`),
   source("A JSON element of 90 MB", /characters long/, () => `[${RECORD},{"a":[${"{},".repeat(FAR)}]}]`),
-  source("A gzip of 1 GB of one row", /unpacks to over/, () => {
+  source("A gzip that expands to 1 GB", /unpacks to over/, () => {
     const piece = gzipSync(`a,${"b".repeat(997)}\n`.repeat(10_000));
     return Buffer.concat([gzipSync(HEADER), ...Array<Buffer>(100).fill(piece)]);
   }),
