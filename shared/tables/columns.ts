@@ -1,3 +1,4 @@
+import { groupBy } from "../collections/index.js";
 import { InputError } from "../errors/index.js";
 import { quote, quoteAll } from "./messages.js";
 import type { WantedColumn, WantedColumns } from "./types.js";
@@ -22,8 +23,11 @@ export function isNeeded(column: WantedColumn): boolean {
   return column.required === true || column.override !== undefined;
 }
 
-export function isCandidate<Key extends string>(name: string, wanted: WantedColumns<Key>): boolean {
-  return wantedEntries(wanted).some(([, column]) => candidates([name], column).length > 0);
+/** Says of a name whether it could be one of the wanted columns. */
+export function candidateTest<Key extends string>(wanted: WantedColumns<Key>): (name: string) => boolean {
+  const keys = new Set(wantedEntries(wanted).flatMap(([, column]) => acceptedNames(column).map(nameKey)));
+  keys.delete("");
+  return (name) => keys.has(nameKey(name));
 }
 
 export function acceptedNames(column: WantedColumn): readonly string[] {
@@ -39,13 +43,12 @@ export function chooseColumns<Key extends string>(
 ): ColumnChoice<Key> {
   const choice: ColumnChoice<Key> = { positions: {}, notes: [] };
   const entries = wantedEntries(wanted);
+  const candidates = candidatesIn(header);
   // A column that the user named for one purpose is not guessed for another.
-  const taken = new Set(
-    entries.flatMap(([, column]) => (column.override ? (candidates(header, column)[0] ?? []) : [])),
-  );
+  const taken = new Set(entries.flatMap(([, column]) => (column.override ? (candidates(column)[0] ?? []) : [])));
 
   for (const [key, column] of entries) {
-    const found = candidates(header, column).filter((position) => column.override || !taken.has(position));
+    const found = candidates(column).filter((position) => column.override || !taken.has(position));
     const likely = found.find((position) => !column.unlikely?.(sample.map((row) => row[position]?.trim() ?? "")));
     const position = likely ?? found[0];
     if (position === undefined) {
@@ -67,16 +70,17 @@ export function chooseColumns<Key extends string>(
   return choice;
 }
 
-/** Positions in the header that could be the column, best first. */
-function candidates(header: string[], column: WantedColumn): number[] {
-  const keys = header.map(nameKey);
-  const positions = [...header.keys()];
-  const found = acceptedNames(column).flatMap((name) => {
-    const key = nameKey(name);
-    const alike = positions.filter((position) => key !== "" && keys[position] === key);
-    return [...alike.filter((position) => header[position] === name), ...alike];
-  });
-  return [...new Set(found)];
+/** Gives the positions that could be a column, best first. Each of thousands of columns may be wanted. */
+function candidatesIn(header: string[]): (column: WantedColumn) => number[] {
+  const byKey = groupBy([...header.keys()], (position) => nameKey(header[position] ?? ""));
+  byKey.delete("");
+  return (column) => {
+    const found = acceptedNames(column).flatMap((name) => {
+      const alike = byKey.get(nameKey(name)) ?? [];
+      return [...alike.filter((position) => header[position] === name), ...alike];
+    });
+    return [...new Set(found)];
+  };
 }
 
 function missingColumn(tableName: string, header: string[], key: string, column: WantedColumn): InputError {

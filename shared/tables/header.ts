@@ -26,12 +26,13 @@ export function isBlank(cells: string[]): boolean {
 export function findLayout<Key extends string>(grid: Grid, options: TableOptions<Key>): Layout {
   const wanted = wantedEntries(options.columns).map(([, column]) => ({
     needed: isNeeded(column),
-    keys: new Set(acceptedNames(column).map(nameKey)),
+    keys: acceptedNames(column).map(nameKey),
   }));
+  const needs = wanted.filter(({ needed }) => needed).length;
   const judge = (cells: string[], headerLine: number, notes: string[] = []): Layout => {
-    const keys = cells.map(nameKey);
-    const found = wanted.filter((column) => keys.some((key) => column.keys.has(key)));
-    const complete = found.length > 0 && wanted.every((column) => !column.needed || found.includes(column));
+    const keys = new Set(tidy(cells).map(nameKey));
+    const found = wanted.filter((column) => column.keys.some((key) => keys.has(key)));
+    const complete = found.length > 0 && found.filter(({ needed }) => needed).length === needs;
     return { grid, header: tidy(cells), headerLine, complete, matches: found.length, notes };
   };
   if (grid.header) return judge(grid.header, 0);

@@ -1,7 +1,7 @@
 import type { ZipMember } from "../archives/index.js";
 import { InputError } from "../errors/index.js";
 import type { ObjectReader } from "../ports/objects.js";
-import { isCandidate } from "./columns.js";
+import { candidateTest } from "./columns.js";
 import { type Content, inspect, inspectText } from "./content.js";
 import { delimitedGrids } from "./formats/delimited.js";
 import { parquetGrid } from "./formats/parquet.js";
@@ -60,7 +60,7 @@ async function gridsOf<Key extends string>(content: Content, options: TableOptio
       throw notATable(text.name, "a single JSON object", "Write it as JSON Lines or CSV, with one row a line.");
     }
     case "parquet":
-      return [await parquetGrid(content.objects, content.info, (name) => isCandidate(name, options.columns))];
+      return [await parquetGrid(content.objects, content.info, candidateTest(options.columns))];
     case "xlsx":
       return xlsxGrids(content, options.sheet);
   }

@@ -111,6 +111,7 @@ function recordsGrid(
       return { line, cells };
     }),
     async *rows(wanted, note) {
+      const chosen = new Set(wanted);
       const known = new Map(positions);
       const learn = (key: string, line: number): number => {
         const position = positionOf(key);
@@ -126,7 +127,7 @@ function recordsGrid(
         const cells: string[] = [];
         for (const key in record) {
           const position = known.get(key) ?? learn(key, line);
-          if (wanted.includes(position)) cells[position] = cellOf(record[key]);
+          if (chosen.has(position)) cells[position] = cellOf(record[key]);
         }
         return { line, cells };
       };
