@@ -6,7 +6,7 @@ import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { loadRows, refuseLongIds } from "../../functions/embeddings/sources/load.js";
 import { openSource } from "../../functions/embeddings/sources/open.js";
-import { PAIR_COLUMNS, type Source } from "../../functions/embeddings/sources/source.js";
+import { PAIR_COLUMNS } from "../../functions/embeddings/sources/source.js";
 import { FolderObjects } from "../../local/adapters/folders/index.js";
 import { collect } from "../../shared/collections/index.js";
 import type { Context } from "../../shared/define/functions.js";
@@ -89,11 +89,10 @@ describe("a file", () => {
   });
 
   it("is refused when an id is too long", async () => {
-    const source = { reading: "two columns" } as Source;
     await duckDb().together([], async (warehouse) => {
       const load = async (item: string) => {
         await warehouse.load("given", PAIR_COLUMNS, [{ grp: null, item }]);
-        await refuseLongIds(warehouse, "given", source);
+        await refuseLongIds(warehouse, "given", "two columns");
       };
       await load("é".repeat(10_000));
       await expect(load("é".repeat(10_001))).rejects.toMatchObject({ code: "id-too-long" });

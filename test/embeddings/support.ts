@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { filter } from "../../functions/embeddings/filtering/index.js";
 import { type EmbeddingsRequest, embeddingsRequest } from "../../functions/embeddings/request.js";
+import { refuseLongIds } from "../../functions/embeddings/sources/load.js";
 import { PAIR_COLUMNS, type Pair } from "../../functions/embeddings/sources/source.js";
 import type { Warehouse } from "../../shared/ports/warehouse.js";
 
@@ -23,6 +24,7 @@ export function rowsOf(groups: Record<string, string>): Pair[] {
 export async function filtered(warehouse: Warehouse, rows: Pair[], options: Partial<EmbeddingsRequest> = {}) {
   const request = requestWith({ minItemFrequency: 1, ...options });
   await warehouse.load(RUN.table("given"), PAIR_COLUMNS, rows);
+  await refuseLongIds(warehouse, RUN.table("given"), "two columns");
   await filter(warehouse, RUN, request);
   return request;
 }

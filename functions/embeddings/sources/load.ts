@@ -38,7 +38,7 @@ export async function loadRows(
 }
 
 /** Asked of the loaded table, so that it holds whoever read the rows. */
-export async function refuseLongIds(warehouse: Warehouse, name: string, { reading }: Source): Promise<void> {
+export async function refuseLongIds(warehouse: Warehouse, name: string, reading: string): Promise<void> {
   const query = sql`SELECT MIN(SUBSTR(CASE WHEN LENGTH(item) > ${MAX_ID_CHARS} THEN item ELSE grp END, 1, 100)) AS id
     FROM ${table(name)} WHERE LENGTH(item) > ${MAX_ID_CHARS} OR LENGTH(grp) > ${MAX_ID_CHARS}`;
   const [found] = await collect(warehouse.query(query, z.object({ id: z.string().nullable() })));

@@ -52,7 +52,7 @@ export const load = defineRunStep({
         onProgress: (done) => log.progress({ activity: "load", title: TITLE, unit: "rows", part: 0, done }),
       });
       log.write({ severity: "INFO", message: "Rows loaded", readBy });
-      await refuseLongIds(warehouse, run.table("given"), source);
+      await refuseLongIds(warehouse, run.table("given"), source.reading);
       await filter(warehouse, run, request);
       const figures = await tally(warehouse, run, request);
       refuseTooLittle(countsOf(figures, request), request, figures.top_frequency, source.reading);
