@@ -5,8 +5,11 @@ const MIB = 2 ** 20;
 /** Of an archive or a bucket's folder. A function in the cloud holds its files in memory. */
 export const SOURCE_LIMITS: UnpackLimits = { bytes: 256 * MIB, files: 50_000 };
 
-/** The text that the compiler may read for a signature. Its trees take up to sixty times as much. */
-export const MAX_TYPED_BYTES = 24 * MIB;
+/** The code that the compiler may read for a signature. Inferring types from dense tables takes 160 times its size. */
+export const MAX_TYPED_BYTES = 5 * MIB;
+
+/** The same for declaration files, which are mostly comments and have nothing to infer. */
+export const MAX_DECLARED_BYTES = 48 * MIB;
 
 /** The files that the bundler may read for main.mjs. */
 export const MAX_BUNDLED_BYTES = 128 * MIB;

@@ -156,8 +156,8 @@ describe("one compressed file", () => {
       uncompressed: gb * 1e9,
       records: gb * 6500,
     });
-    expect(() => refuseTooLarge(pileups(20), 4)).not.toThrow();
-    expect(() => refuseTooLarge(pileups(21), 4)).toThrow(/gs:\/\/b\/a.gz holds about 21.0 GB.*can take 20.5 GB/);
+    expect(() => refuseTooLarge(pileups(35), 4)).not.toThrow();
+    expect(() => refuseTooLarge(pileups(36), 4)).toThrow(/gs:\/\/b\/a.gz holds about 36.0 GB.*can take 35.9 GB/);
     expect(() => refuseTooLarge(pileups(5), 9)).toThrow("can take 4.6 GB");
   });
 });

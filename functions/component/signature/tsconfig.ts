@@ -1,7 +1,7 @@
 import type { CompilerOptions, ParseConfigHost } from "typescript";
 import { InputError } from "../../../shared/errors/index.js";
 import { join, parent, within } from "../../../shared/locations/index.js";
-import { MAX_TYPED_BYTES } from "../limits.js";
+import { MAX_DECLARED_BYTES, MAX_TYPED_BYTES } from "../limits.js";
 import { ancestors } from "../source/bounds.js";
 import type { Source } from "../source/open.js";
 import type { Compiler } from "./compiler.js";
@@ -26,21 +26,23 @@ const CANNOT_FIND_OR_READ = [5083, 6053];
 
 /** Reads only the source's own files, so that nothing outside it can change the result. */
 export function confinedReader(ts: Compiler, { bounds }: Source): Pick<ParseConfigHost, "fileExists" | "readFile"> {
-  let bytes = 0;
+  const code = { limit: MAX_TYPED_BYTES, what: "code", read: 0 };
+  const declarations = { limit: MAX_DECLARED_BYTES, what: "declarations", read: 0 };
   return {
     fileExists: (path) => ts.sys.fileExists(path) && bounds.nameOf(path) !== undefined,
     readFile(path) {
       const name = bounds.nameOf(path);
       if (name === undefined) return undefined;
-      bytes += ts.sys.getFileSize?.(path) ?? 0;
-      if (bytes > MAX_TYPED_BYTES) throw tooMuchToRead(name);
+      const kind = /\.d\.[cm]?ts$|(^|\/)package\.json$/.test(name) ? declarations : code;
+      kind.read += ts.sys.getFileSize?.(path) ?? 0;
+      if (kind.read > kind.limit) throw tooMuchToRead(name, kind);
       return ts.sys.readFile(path);
     },
   };
 }
 
-function tooMuchToRead(name: string): InputError {
-  const problem = `With ${name}, the function's types would come from over ${MAX_TYPED_BYTES / 2 ** 20} MiB of source`;
+function tooMuchToRead(name: string, { limit, what }: { limit: number; what: string }): InputError {
+  const problem = `With ${name}, the function's types would come from over ${limit / 2 ** 20} MiB of ${what}`;
   return new InputError("source-too-large", problem, {
     fix: "Give the function a return type, so that what only its body uses is not read. Pass large data as an InputFile.",
   });

@@ -37,7 +37,7 @@ function inflateStart(start: Buffer, compression: "gzip" | "zlib"): Buffer {
 }
 
 /** Half or less of what one core was measured to do. Uncompressed MB a second, by compression level. */
-const MB_PER_SECOND = [100, 80, 80, 70, 50, 40, 30, 20, 10, 10];
+const MB_PER_SECOND = [100, 100, 100, 100, 100, 40, 30, 20, 10, 10];
 const COMPRESSED_MB_PER_SECOND = 15;
 const RECORDS_PER_SECOND = 150_000;
 /** Of the 540 s that a task may take. */
