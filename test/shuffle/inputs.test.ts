@@ -140,8 +140,8 @@ describe("one compressed file", () => {
   });
 
   it("is given the time that it needs on one machine", async () => {
-    // Its start inflates a thousandfold, so it looks like 2 GB.
-    const file = Buffer.concat([gzipped([Buffer.alloc(34e6)]), Buffer.alloc(2e6)]);
+    // Its start inflates a thousandfold, so it looks like 5 GB.
+    const file = Buffer.concat([gzipped([Buffer.alloc(34e6)]), Buffer.alloc(5e6)]);
     const { world } = await Bench.with({ "/source/a": file });
     await world.run(REQUEST);
     const list = world.writes.find(({ location }) => location.endsWith("/scatter/list.json"))?.location ?? "";

@@ -1,8 +1,8 @@
-import { statSync } from "node:fs";
 import type { Loader, OnLoadResult, Plugin } from "esbuild";
 import { extension } from "../../../shared/locations/index.js";
 import { MAX_BUNDLED_BYTES } from "../limits.js";
 import { withSlashes } from "../source/bounds.js";
+import { sizeOf } from "../source/entry.js";
 import type { Source } from "../source/open.js";
 import { inspectPackage, type Package, packageFolderOf, readCode } from "../source/packages.js";
 import { neverAScript } from "./script.js";
@@ -57,7 +57,7 @@ export class Inspector {
     const owner = this.packageOf(path, name);
     if (owner?.native) return refuse(`${owner.name} is a native package (${owner.native})`, NATIVE);
     if (name.endsWith(".node")) return refuse(`${name} is a native addon`, NATIVE);
-    this.bytes += statSync(path).size;
+    this.bytes += sizeOf(path);
     if (this.bytes > MAX_BUNDLED_BYTES)
       return refuse(`With ${name}, main.mjs would be made from over ${MAX_BUNDLED_BYTES / 2 ** 20} MiB`, TOO_LARGE);
     const loader = type ?? (READ_AS_TEXT.test(name) ? extension(name).replace(/^\.[cm]?/, "") : undefined);

@@ -11,7 +11,7 @@ export interface Call {
 }
 
 const INTEGER = /^[+-]?\d+$/;
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** Kubeflow Pipelines 1 hands over Python's True and False. */
 const TRUTH = /^(?:(true|1)|false|0)$/i;
 

@@ -25,6 +25,10 @@ export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
 }
 
+export function sizeOf(path: string): number {
+  return Number(statOf(path)?.size ?? 0);
+}
+
 function statOf(path: string): ReturnType<typeof statSync> {
   try {
     return statSync(path);
