@@ -3,8 +3,14 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CLI, chosen, type Figure, watch } from "../measure.js";
 import type { LimitCase } from "./case.js";
+import { COMPONENT_CASES } from "./components.js";
+import { IMAGES_CASES } from "./images.js";
+import { RECORD_CASES } from "./records.js";
+import { REQUEST_LIMITS } from "./requests.js";
+import { tableCases } from "./tables.js";
+import { SPLIT_CASES } from "./tracks.js";
 
-const CASES: LimitCase[] = [];
+const CASES = [REQUEST_LIMITS, tableCases, IMAGES_CASES, RECORD_CASES, SPLIT_CASES, COMPONENT_CASES].flat();
 const CAP_MB = 600;
 const QUICK_SECONDS = 10;
 

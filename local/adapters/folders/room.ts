@@ -34,7 +34,7 @@ export function mustHaveRoom(moves: readonly Move[]): void {
     if (blocks === 0 || needed <= free) continue;
     const message = `The results need ${formatBytes(needed)} in ${folder}, whose disk has ${formatBytes(free)} free`;
     throw new PermanentError("disk-full", message, {
-      fix: "Free some space, then run the same command again. The work is kept, and the earlier result is untouched.",
+      fix: "Free some space, then run the same command again. The work is kept until then.",
     });
   }
 }
