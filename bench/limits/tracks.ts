@@ -36,7 +36,7 @@ function table(name: string, flags: string[], says: RegExp, content: () => strin
 
 const endlessWav = (): Buffer => Buffer.from(demoTrack(1, 1).wav).fill(0xff, 40, 44);
 const longNotes = (): string => `start,end,midi\n${lines(100_000, (at) => `0,${60 + at},60`)}`;
-const packedText = (): Buffer => Buffer.concat(Array(2000).fill(gzipSync("0.5,440\n".repeat(125_000))));
+const packedText = (): Buffer => Buffer.concat(Array(100).fill(gzipSync(lines(100_000, (at) => `${at},440`))));
 const manyRows = (): string => "0,1\n".repeat(2 * limits.MAX_ANNOTATION_ROWS);
 const manyIds = (): string => `id\n${lines(limits.MAX_EXACT_UNITS + 1, (at) => `r${at}`)}`;
 const manyColumns = (): string => {

@@ -8,6 +8,7 @@ import {
   type Table,
   type TableRow,
 } from "../../../../shared/tables/index.js";
+import { limitHeapGrowth } from "../../heap.js";
 import { MAX_ANNOTATION_ROWS } from "../../limits.js";
 import { pitchOfHz } from "../grid.js";
 import type { Count } from "../warnings.js";
@@ -88,6 +89,7 @@ function readerOf(name: string, { table, byPosition }: PitchTable): Reader {
     let seen = 0;
     for await (const batch of table.batches()) {
       seen += batch.length;
+      limitHeapGrowth(seen);
       if (seen > MAX_ANNOTATION_ROWS) throw tooMany(`${name} has`, MAX_ANNOTATION_ROWS, "rows");
       const first: number = begun
         ? 0
