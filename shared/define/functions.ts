@@ -69,8 +69,8 @@ export interface Upload {
 interface Occasions {
   /** An upload to the inbox bucket. */
   upload: Upload;
-  /** A message on the requests topic. */
-  request: { id: string; text: string /** As it was sent, which may not be in UTF-8. */; bytes?: Buffer };
+  /** A message on the requests topic. Its `bytes` may not be in UTF-8. */
+  request: { id: string; text: string; bytes?: Buffer };
   /** The stack's own timer, every few minutes. */
   tick: null;
 }
