@@ -96,9 +96,11 @@ function throughLauncher(root: string, folder: string): Plugin {
         const source = readFileSync(path, "utf8");
         if (!/\bimport[.(]/.test(source)) return undefined;
         const built = relative(join(root, folder), path).replaceAll(sep, "/").replace(/ts$/, "js");
-        const { code } = await transform(source, { loader: "ts", target: "node20" });
+        // The compiler marks the real uses, since the text of a generated program must stay as it is.
+        const define = { "import.meta.url": "__moduleUrl" };
+        const { code } = await transform(source, { loader: "ts", target: "node20", define });
         const address = `new URL(${JSON.stringify(built)}, __launcher.url).href`;
-        return { contents: code.replaceAll("import.meta.url", address).replace(OUTSIDE_IMPORT, "__launcher.load(") };
+        return { contents: code.replaceAll("__moduleUrl", address).replace(OUTSIDE_IMPORT, "__launcher.load(") };
       });
     },
   };
