@@ -5,7 +5,7 @@ import { resourceName, type StackSettings, TOPICS } from "../../shared/settings/
 import type { Choices } from "./args.js";
 import { MAX_SERVICE_NAME, PLUMBING_TOPICS } from "./names.js";
 
-const MAX_VARIABLE_BYTES = 32_768;
+export const MAX_VARIABLE_BYTES = 32_768;
 const MAX_MEMORY_MIB = 32_768;
 /** How long each kind's caller waits: a workflow, any HTTP client, or a push subscription. */
 const MAX_SECONDS = { step: 1800, endpoint: 3600, task: 600, handler: 600 };

@@ -20,9 +20,11 @@ export function placeOf(uri: string): Place {
   });
 }
 
+export const MAX_OBJECT_NAME_BYTES = 1024;
+
 /** The client would put the project's id in place of `{{projectId}}`, and so reach some other object. */
 export function isUsable(name: string): boolean {
-  return Buffer.byteLength(name) <= 1024 && !/[\r\n]|\{\{projectId\}\}/.test(name);
+  return Buffer.byteLength(name) <= MAX_OBJECT_NAME_BYTES && !/[\r\n]|\{\{projectId\}\}/.test(name);
 }
 
 /** A name that ends in a slash is the placeholder that Google's console makes for a folder. */
