@@ -15,7 +15,8 @@ const SMALL = ["--min-images-per-class", "10", "--trainer", "none", "--json"];
 
 let cloud: Cloud;
 beforeAll(async () => {
-  cloud = await deploy({ readDatasets: ["survey"] });
+  // The install check has the doctor try every pipeline.
+  cloud = await deploy({ readDatasets: ["survey"], pipelines: ["images"] });
   for (const name of NAMES) cloud.storage.put(`${PHOTOS}/${name}`, await photo(name));
 });
 afterAll(() => cloud.close());
