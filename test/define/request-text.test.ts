@@ -69,7 +69,7 @@ describe.for([fromFile, fromMessage].map((read) => ({ read, road: read.name })))
       ["deep brackets", `a: ${"[".repeat(100_000)}`, "nested more than 32 deep", "brackets"],
       ["deep lists", "- ".repeat(100_000), "nested more than 32 deep", "brackets"],
       ["keys within keys", "? ".repeat(30), "keys must be strings", "pipeline: images"],
-    ["too much text", `a: ${"x".repeat(MAX_REQUEST_CHARS)}`, "too long to be a request", "names its data"],
+      ["too much text", `a: ${"x".repeat(MAX_REQUEST_CHARS)}`, "too long to be a request", "names its data"],
     ])("is refused for %s", async (_form, content, cause, fix) => {
       await expect(read(content)).rejects.toMatchObject({
         kind: "input",
