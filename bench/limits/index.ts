@@ -6,11 +6,20 @@ import type { LimitCase } from "./case.js";
 import { COMPONENT_CASES } from "./components.js";
 import { IMAGES_CASES } from "./images.js";
 import { RECORD_CASES } from "./records.js";
-import { REQUEST_LIMITS } from "./requests.js";
-import { tableCases } from "./tables.js";
+import { REQUEST_CASES } from "./requests.js";
+import { STACK_CASES } from "./stack.js";
+import { TABLE_CASES } from "./tables.js";
 import { SPLIT_CASES } from "./tracks.js";
 
-const CASES = [REQUEST_LIMITS, tableCases, IMAGES_CASES, RECORD_CASES, SPLIT_CASES, COMPONENT_CASES].flat();
+const CASES = [
+  REQUEST_CASES,
+  TABLE_CASES,
+  IMAGES_CASES,
+  RECORD_CASES,
+  SPLIT_CASES,
+  COMPONENT_CASES,
+  STACK_CASES,
+].flat();
 const CAP_MB = 600;
 const QUICK_SECONDS = 10;
 

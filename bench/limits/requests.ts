@@ -14,7 +14,7 @@ function request(name: string, says: RegExp, content: () => string | Buffer): Li
 const level = (at: number): string => `a${at + 1}: &a${at + 1} [${Array(9).fill(`*a${at}`)}]`;
 const many = <T>(length: number, make: (at: number) => T): T[] => Array.from({ length }, (_none, at) => make(at));
 
-export const REQUEST_LIMITS: LimitCase[] = [
+export const REQUEST_CASES: LimitCase[] = [
   request("A request of 100 MB", /too long to be a request/, () => "# a comment\n".repeat(9_000_000)),
   request("A request that unpacks to 1 GB", /too long to be a request/, () =>
     Buffer.concat(Array(1000).fill(gzipSync("a".repeat(1e6)))),

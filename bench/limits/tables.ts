@@ -59,7 +59,7 @@ async function parquet(folder: string, rows: number, length: number): Promise<Bu
   return readFileSync(path);
 }
 
-export const tableCases: LimitCase[] = [
+export const TABLE_CASES: LimitCase[] = [
   source("A CSV row of 30 MB", /row is over/, () => `${HEADER}a,"${"b".repeat(FAR)}`),
   source("A CSV of 3 million columns", /over [\d,]+ columns/, () => `group,item${",".repeat(3e6)}\n`),
   source("A JSON line of 30 MB", /row is over/, () => `${RECORD}\n{"item":"${"b".repeat(FAR)}"}`),

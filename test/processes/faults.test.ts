@@ -76,7 +76,9 @@ describe.skipIf(process.platform === "win32").each(pipelines)("$name", (pipeline
           code: "disk-full",
           fix: expect.stringContaining("Free some space"),
         });
-        expect(resultsOf(yard.look())).toMatchObject(resultsOf(yard.files.a));
+        // B's model may have passed its gates by now, and be current.
+        const kept = results(yard.files.a).filter(([path]) => !path.startsWith("current/"));
+        expect(yard.look()).toMatchObject(Object.fromEntries(kept));
       }
       await yard.mustBeSound();
       disk.remount("size=64m");
