@@ -12,11 +12,19 @@ const isManifest = (uri: string): boolean =>
 export class Invariants {
   /** The pointers and versions that have been seen, none of which may ever go. */
   private readonly published = new Set<string>();
+  private readonly records = new Set<string>();
 
   constructor(
     private readonly objects: ObjectReader,
     private readonly root: string,
   ) {}
+
+  /** Attempts may differ in what they find, so the steps that read a receipt or a step's record must all read one. */
+  ofWrite(uri: string): string | undefined {
+    if (this.records.has(uri)) return `${uri} was written again`;
+    if (/\/runs\/.*\/(receipts|steps)\//.test(uri)) this.records.add(uri);
+    return undefined;
+  }
 
   async *broken(): AsyncGenerator<string> {
     for (const uri of this.published) if (!(await this.objects.stat(uri))) yield `${uri} has been lost`;

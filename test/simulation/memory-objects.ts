@@ -19,7 +19,7 @@ export async function bytesOf(content: ObjectContent): Promise<Buffer> {
 
 /** The objects port in memory. Like a bucket, it has no folders, and a move is a copy and then a delete. */
 export class MemoryObjects implements Objects {
-  private readonly stored = new Map<string, { info: ObjectInfo; bytes: Buffer }>();
+  private readonly stored = new Map<string, { info: ObjectInfo; bytes: Buffer; name: Buffer }>();
   private generations = 0;
 
   constructor(private readonly nowMs: () => number = Date.now) {}
@@ -43,16 +43,17 @@ export class MemoryObjects implements Objects {
     const bytes = await bytesOf(content);
     this.check(uri, precondition);
     const info = { uri, size: bytes.length, generation: String(++this.generations), updatedMs: this.nowMs() };
-    this.stored.set(uri, { info, bytes });
+    this.stored.set(uri, { info, bytes, name: Buffer.from(uri) });
   }
 
   async *list(folder: string, { skipFolder }: ListOptions = {}): AsyncGenerator<ObjectInfo> {
     const isSkipped = (uri: string): boolean =>
       [...uri.matchAll(/\//g)].some(({ index }) => index > folder.length && skipFolder?.(uri.slice(0, index)));
-    yield* [...this.stored.values()]
-      .map(({ info }) => info)
-      .filter(({ uri }) => uri.startsWith(`${folder}/`) && !isSkipped(uri))
-      .sort((a, b) => Buffer.compare(Buffer.from(a.uri), Buffer.from(b.uri)));
+    const prefix = `${folder}/`;
+    const found = [];
+    for (const [uri, one] of this.stored)
+      if (uri.startsWith(prefix) && !(skipFolder && isSkipped(uri))) found.push(one);
+    yield* found.sort((a, b) => Buffer.compare(a.name, b.name)).map(({ info }) => info);
   }
 
   async copy(from: string, to: string, generation?: string): Promise<void> {

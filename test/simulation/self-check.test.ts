@@ -1,6 +1,8 @@
 import "./serial.js";
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import type { Context, Service } from "../../shared/define/functions.js";
+import { GUARDS } from "./guards/list.js";
 import { MemoryObjects } from "./memory-objects.js";
 import { aimedPlan, seededPlan, writeRounds } from "./plans.js";
 import { type Scenario, shortfalls, simulate } from "./simulate.js";
@@ -39,6 +41,10 @@ describe("the simulation", () => {
     expect(first.fired.length).toBeGreaterThan(3);
     expect(await story(3)).toEqual(first);
     expect((await story(4)).fired).not.toEqual(first.fired);
+  });
+
+  it("knows where each of the guards that it can remove is", () => {
+    expect(GUARDS.filter(({ file, from }) => readFileSync(file, "utf8").split(from).length !== 2)).toEqual([]);
   });
 
   it("catches a store that ignores preconditions", async () => {

@@ -26,7 +26,7 @@ describeUnderFaults(
   {
     seeds: 20,
     regressions: [267, 423],
-    passes: ["a worker dies before", "a worker dies after", "a worker freezes until the next run's commit at"],
+    passes: ["a worker dies after"],
     async check({ world, result }) {
       const counts = { rows: 12, used: 10, leftOut: { missing: 1, "empty-file": 1 }, test: 0 };
       expect(result["request 1"]).toMatchObject({ outcome: { status: "succeeded", counts } });

@@ -26,6 +26,7 @@ describeUnderFaults(
     passes: [],
     async check({ world, result }) {
       expect(result["request 1"]).toMatchObject({ outcome: { status: "refused", outputs: { version: "v2" } } });
+      expect(result["request 2"]).toMatchObject({ outcome: { status: "succeeded", outputs: { version: "v1" } } });
       expect((await textsIn(world, OUT))["models/current.json"]).toContain('"v1"');
     },
   },

@@ -169,6 +169,8 @@ export class World {
 
   async afterWrite(site: Site): Promise<void> {
     this.writes.push(site);
+    const rewritten = this.invariants.ofWrite(site.location);
+    if (rewritten) this.problems.push(`${rewritten}, by ${site.invocation}`);
     if (!site.location.startsWith(`${this.output}/`)) return;
     const { value: broken } = await this.invariants.broken().next();
     if (broken) this.problems.push(`${broken}, after ${site.invocation} did ${site.operation} ${site.location}`);
