@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import type { Reporter, TestCase, TestModule } from "vitest/node";
 
-const SHOWN = 5;
+const SHOWN = 10;
 
 export const say = (line: string): void => void process.stdout.write(`${line}\n`);
 
@@ -32,16 +32,16 @@ function rowOf(module: TestModule): Array<string | number> {
 }
 
 export default class Tally implements Reporter {
-  onTestModuleEnd(module: TestModule): void {
-    for (const { message } of module.errors()) say(`${nameOf(module)}: ${message}`);
-    [...module.children.allTests("failed")].forEach((test, at) => {
-      say(`FAILED ${nameOf(module)}: ${test.fullName}`);
-      if (at < SHOWN) say(`${test.result().errors?.[0]?.message}\n`);
-    });
+  private failures = 0;
+
+  onTestCaseResult(test: TestCase): void {
+    if (!hasFailed(test)) return;
+    say(`FAILED ${nameOf(test.module)}: ${test.fullName}`);
+    if (++this.failures <= SHOWN) say(`${test.result().errors?.[0]?.message}\n`);
   }
 
   onTestRunEnd(modules: ReadonlyArray<TestModule>, errors: ReadonlyArray<{ message: string }>): void {
-    for (const { message } of errors) say(`Unhandled: ${message}`);
+    for (const { message } of [...modules.flatMap((module) => module.errors()), ...errors]) say(`FAILED: ${message}`);
     const rows = modules.filter((module) => nameOf(module) !== "self-check").map(rowOf);
     printTable(["Pipeline", "Seeds", "Aimed runs", "Faults", "Failures", "Processor time"], rows.sort());
   }
