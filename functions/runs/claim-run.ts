@@ -6,7 +6,7 @@ import { digest } from "../../shared/digest/index.js";
 import { TransientError } from "../../shared/errors/index.js";
 import { ABSENT } from "../../shared/ports/objects.js";
 import { noteClaim } from "../../shared/runs/claims.js";
-import { type Lease, leaseLocation, leases, releaseLease, takeLease } from "../../shared/runs/lease.js";
+import { formerHolders, type Lease, leaseLocation, leases, releaseLease, takeLease } from "../../shared/runs/lease.js";
 import { findFinished, mustReadRecords, refuseToOverwrite } from "../../shared/runs/manifest.js";
 import {
   outcomes,
@@ -141,6 +141,8 @@ async function hasEnded(execution: string, { executions }: Context<"executions">
 function canResume(last: RunRecord, lease: Lease, { clock }: Context): boolean {
   const broken = last.status === "running" || last.status === "failed";
   return (
-    broken && lease.predecessor === last.execution && clock.nowMs() - Date.parse(last.started) < SCRATCH_TRUSTED_MS
+    broken &&
+    formerHolders(lease).includes(last.execution) &&
+    clock.nowMs() - Date.parse(last.started) < SCRATCH_TRUSTED_MS
   );
 }

@@ -16,12 +16,21 @@ const lease = z.object({
   execution: z.string(),
   /** The ended execution that this one took over from. */
   predecessor: z.string().optional(),
+  /** Those that held it for the same run before that one, latest first. One may have ended before it took the run over. */
+  earlier: z.array(z.string()).optional(),
   /** Set when another run broke off here, and may have published a version that the manifest does not know of. */
   disturbed: z.boolean().optional(),
 });
 export type Lease = z.infer<typeof lease>;
 
 export const leases = new StoredFormat("lease", 1, lease);
+
+const HOLDERS_KEPT = 10;
+
+/** No other run has touched the destination since any of these held it. */
+export function formerHolders({ predecessor, earlier = [] }: Lease): string[] {
+  return predecessor ? [predecessor, ...earlier] : [];
+}
 
 /** A run with no destination holds its own state folder instead. */
 export function leaseLocation(settings: Settings, run: Pick<RunRecord, "id" | "destination" | "part">): string {
@@ -40,7 +49,8 @@ export async function takeLease(
     return found.value;
   }
   const disturbed = found && (found.value.disturbed || found.value.run !== wanted.run);
-  const next = { ...wanted, predecessor: holder, disturbed };
+  const earlier = found?.value.run === wanted.run ? formerHolders(found.value).slice(0, HOLDERS_KEPT) : undefined;
+  const next = { ...wanted, predecessor: holder, earlier, disturbed };
   const ifGeneration = found?.generation ?? ABSENT;
   return (await unlessOvertaken(leases.write(objects, uri, next, { ifGeneration }))) ? next : undefined;
 }
