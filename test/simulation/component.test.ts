@@ -65,7 +65,15 @@ describeUnderFaults(
   },
   {
     seeds: 6,
+    regressions: [22, 596, 618],
     passes: [],
+    coincidences: {
+      "the call that starts the build gets no reply": [["write", /builds create/, { name: "write's reply lost" }]],
+      "two attempts claim the build at once": [
+        ["call", /^component-build-image/, { name: "call delivered twice", ms: 1 }],
+        ["write", /claim\.json/, { name: "worker pauses", ms: 30 }],
+      ],
+    },
     check({ result }) {
       expect(result["request 0"]).toMatchObject({ outcome: { status: "succeeded" } });
       expect(result["paid for"]).toEqual(["create"]);

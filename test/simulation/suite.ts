@@ -2,7 +2,7 @@
 import { describe, expect, it, type TaskMeta } from "vitest";
 import { FAULTS, type Fault, type Plan, type Site } from "./faults.js";
 import { THAWS } from "./freezer.js";
-import { aimedPlan, seededPlan, writeRounds } from "./plans.js";
+import { aimedPlan, once, seededPlan, writeRounds } from "./plans.js";
 import { type Scenario, type Simulated, shortfalls, simulate } from "./simulate.js";
 
 const freeze = (thawAfter?: (write: Site) => boolean): Fault => ({ name: "worker freezes", thawAfter });
@@ -28,6 +28,8 @@ export interface Trial {
   regressions?: readonly number[];
   /** The passes in the quick set. */
   passes: ReadonlyArray<keyof typeof PASSES>;
+  /** Coincidences too rare to leave to seeds. Each fault strikes the first site that it matches. */
+  coincidences?: Record<string, Array<Parameters<typeof once>>>;
   /** Asserts that the fault-free run did what the scenario is about. */
   check(clean: Simulated): void | Promise<void>;
 }
@@ -100,6 +102,12 @@ export function describeUnderFaults(title: string, build: () => Scenario | Promi
         }
       },
     );
+
+    it.for(Object.entries(trial.coincidences ?? {}))("ends the same when $0", async ([, faults], { task }) => {
+      const plans = faults.map((fault) => once(...fault));
+      await mustSurvive((site) => plans.map((plan) => plan(site)).find(Boolean), task.meta);
+      expect(task.meta.simulated?.faults).toBe(faults.length);
+    });
 
     it.for(seedsOf(trial, number))("ends the same under seed %i", async (seed, { task }) => {
       await mustSurvive(seededPlan(seed, (await prepare()).clean.world.trace), task.meta, seed);

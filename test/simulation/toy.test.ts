@@ -3,11 +3,19 @@ import { expect } from "vitest";
 import { describeUnderFaults, itMetEveryFault, PASSES, type Trial } from "./suite.js";
 import { A, B, OUT, textsIn, toyScenario } from "./toy/index.js";
 
+const FREEZE = PASSES["a worker freezes until the end at"];
 const passes = Object.keys(PASSES) as Trial["passes"];
 
 describeUnderFaults("two toy runs into one folder", () => toyScenario, {
   seeds: 60,
   passes,
+  coincidences: {
+    "the first run's pointer is written after the second's": [["write", /current\.json/, FREEZE]],
+    "a stalled step stages a file again, and a stalled commit then moves it": [
+      ["write", /^toy-publish write .*list\.txt/, FREEZE],
+      ["write", /^commit copy .*list\.txt/, FREEZE],
+    ],
+  },
   async check({ world }) {
     expect(await textsIn(world, `${OUT}/words`)).toEqual({
       "cat.txt": "cat!",
@@ -24,6 +32,9 @@ describeUnderFaults(
   {
     seeds: 30,
     passes: [],
+    coincidences: {
+      "a stalled commit deletes a file that has come back": [["write", /^commit delete-if .*words/, FREEZE]],
+    },
     async check({ world, result }) {
       expect(result["request 1"]).toMatchObject({ outcome: { status: "refused", outputs: { version: "v2" } } });
       expect(result["request 2"]).toMatchObject({ outcome: { status: "succeeded", outputs: { version: "v1" } } });

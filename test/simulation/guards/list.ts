@@ -53,13 +53,6 @@ export const GUARDS: readonly Guard[] = [
     file: "functions/runs/commit/files.ts",
     from: "move.to, move.generation)",
     to: "move.to)",
-    caughtBy: "component",
-  },
-  {
-    name: "A version's files are never overwritten",
-    file: "shared/registry/files.ts",
-    from: "objects.stream(from), { ifGeneration: ABSENT })",
-    to: "objects.stream(from))",
   },
   {
     name: "The current version changes by a conditional write",

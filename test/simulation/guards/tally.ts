@@ -3,7 +3,7 @@ import { hasFailed, isSeed, nameOf, printTable } from "../tally.js";
 
 const KINDS: Record<string, (test: TestCase) => boolean> = {
   Seeds: isSeed,
-  "Aimed passes": (test) => test.meta().simulated !== undefined && !isSeed(test),
+  "Aimed faults": (test) => test.meta().simulated !== undefined && !isSeed(test),
   "Fault-free runs": ({ name }) => name.includes("without faults"),
 };
 
