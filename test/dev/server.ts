@@ -76,7 +76,9 @@ export async function startServer(folder: string, ...flags: string[]) {
     ...{ url, events, call, get, post, runs, ended },
     /** The ids of the server's own child processes. */
     workers: () =>
-      (readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8").match(/\d+/g) ?? []).map(Number),
+      (readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8").match(/\d+/g) ?? [])
+        .map(Number)
+        .filter(isWorker),
     run: async (asked: unknown) => ended((await post("/api/runs", asked)).id),
     /** The announcement that ends whatever `origin` asked for. */
     heard: (origin: string) =>
@@ -86,4 +88,13 @@ export async function startServer(folder: string, ...flags: string[]) {
       return { status: (await exit)[0], stderr: await stderr };
     },
   };
+}
+
+/** Each worker has a small shell beside it, which ends it if the server dies. */
+function isWorker(pid: number): boolean {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("workers/main");
+  } catch {
+    return false;
+  }
 }

@@ -36,7 +36,7 @@ export function rejections(stage: Stage) {
     const events = await stage.after(() => stage.cloud.pubsub.publish("trainyard-requests", "", { note: "empty" }));
 
     expect(kinds(events)).toEqual(["rejected"]);
-    expect(rejection(events)).toContain("holds no options");
+    expect(rejection(events)).toContain("is empty");
   });
 
   test("a rejection is withdrawn once the mended file has run", async () => {
