@@ -46,7 +46,8 @@ describe("a commit", () => {
   it("leaves no journal when it stops after the manifest and its result is then reused", async () => {
     const world = await toyWorld();
     await interrupt(world, B, /commit copy .*trainyard-manifest/);
-    await interrupt(world, B, /claim-run write-if .*lease/);
+    // With its state there, the run would be resumed instead.
+    for await (const { uri } of world.objects.list("/state")) await world.objects.delete(uri);
     expect((await world.run(B)).reused).toBe(true);
     expect(await committedFiles(world)).toEqual(AFTER_B);
   });
