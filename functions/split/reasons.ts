@@ -1,18 +1,7 @@
-import type { RejectionReason } from "../../shared/pictures/rejection.js";
-
-const OF_PICTURES: Record<RejectionReason, string> = {
-  "empty-file": "the file is empty",
-  "web-page": "the file is a web page",
-  "not-an-image": "the file is not an image",
-  truncated: "the file is cut short",
-  corrupt: "the file is damaged",
-  "too-many-pixels": "the image has too many pixels",
-  "too-small": "the image is too small",
-  "unsupported-format": "the image's format cannot be read",
-};
+import { REJECTIONS } from "../../shared/pictures/rejection.js";
 
 const WORDS: Record<string, string> = {
-  ...OF_PICTURES,
+  ...REJECTIONS,
   missing: "a file is not there",
   "missing-id": "the row has no id",
   unreadable: "a file may not be read",

@@ -1,14 +1,17 @@
 import { InputError } from "../errors/index.js";
 
-export type RejectionReason =
-  | "empty-file"
-  | "web-page"
-  | "not-an-image"
-  | "truncated"
-  | "corrupt"
-  | "too-many-pixels"
-  | "too-small"
-  | "unsupported-format";
+/** Each reason in words, as they follow "left out:". */
+export const REJECTIONS = {
+  "empty-file": "the file is empty",
+  "web-page": "the file is a web page",
+  "not-an-image": "the file is not an image",
+  truncated: "the file is cut short",
+  corrupt: "the file is damaged",
+  "too-many-pixels": "the image has too many pixels",
+  "too-small": "the image is too small",
+  "unsupported-format": "the image's format cannot be read",
+};
+export type RejectionReason = keyof typeof REJECTIONS;
 
 /** Why some bytes cannot be used as a picture. The caller knows the file's name, and adds it. */
 export class Rejection extends InputError {

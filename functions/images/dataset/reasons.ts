@@ -1,3 +1,5 @@
+import { REJECTIONS } from "../../../shared/pictures/rejection.js";
+
 /** Why a row is not in the dataset, as it completes "Left out 12 rows: ...". */
 const REASONS: Record<string, string> = {
   "not-sampled": "the class already had enough",
@@ -29,14 +31,7 @@ const REASONS: Record<string, string> = {
   unreachable: "the server could not be reached",
   "connection-lost": "the connection kept breaking",
   "too-large": "the file is too large",
-  "empty-file": "the file is empty",
-  "web-page": "the file is a web page",
-  "not-an-image": "the file is not an image",
-  truncated: "the file is cut short",
-  corrupt: "the file is damaged",
-  "too-many-pixels": "the image has too many pixels",
-  "too-small": "the image is too small",
-  "unsupported-format": "the image's format cannot be read",
+  ...REJECTIONS,
 };
 
 export function describeReason(reason: string): string {

@@ -67,12 +67,12 @@ test("a failed run shows its fix, and is retried once its input is mended", asyn
   const { page } = await open(`${server.url}/new`);
   const request = "pipeline: images\nsource: data/survey/list.csv\ntrainer: none\n";
   await page.getByLabel("Request").fill(`${request}minImagesPerClas: 5`);
-  await page.getByRole("alert").getByText("Did you mean minImagesPerClass?").waitFor();
+  await page.getByRole("alert").getByText('Did you mean "minImagesPerClass"?').waitFor();
   await page.getByLabel("Request").fill(`${request}minImagesPerClass: 5`);
   await page.keyboard.press("Control+Enter");
 
   await status(page, "failed");
-  expect(await page.getByRole("alert").innerText()).toMatch(/5[\s\S]*Fix: .*min-images-per-class/);
+  expect(await page.getByRole("alert").innerText()).toMatch(/5[\s\S]*Fix: .*minImagesPerClass/);
   expect(await page.locator("tr.failed").count()).toBe(1);
   const failed = page.url();
 
