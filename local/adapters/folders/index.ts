@@ -19,6 +19,7 @@ import {
   ABSENT,
   type ByteRange,
   type ListOptions,
+  type Move,
   notFound,
   type ObjectContent,
   type ObjectInfo,
@@ -91,7 +92,7 @@ export class FolderObjects implements Objects {
     }
   }
 
-  async checkMoves(moves: ReadonlyArray<{ from: string; to: string; size: number }>): Promise<void> {
+  async checkMoves(moves: readonly Move[]): Promise<void> {
     mustHaveRoom(moves);
   }
 

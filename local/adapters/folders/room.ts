@@ -3,14 +3,9 @@ import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs
 import { dirname } from "node:path";
 import { groupBy, sum } from "../../../shared/collections/index.js";
 import { PermanentError } from "../../../shared/errors/index.js";
+import type { Move } from "../../../shared/ports/objects.js";
 import { formatBytes } from "../../../shared/text/index.js";
 import { explain } from "./errors.js";
-
-interface Move {
-  from: string;
-  to: string;
-  size: number;
-}
 
 /** For a file's lines in the journal and the manifest, which are written beside it. */
 const LISTING_BYTES = 512;
